@@ -1,0 +1,1 @@
+"""Screens, actions and steps, and the files that hold them."""

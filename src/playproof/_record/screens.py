@@ -1,0 +1,24 @@
+"""A screen is 64 x 64 colours from 0 to 15, held as bytes, row by row from the top left."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+SIDE = 64
+PIXELS = SIDE * SIDE
+PALETTE = (
+    *("FFFFFF", "CCCCCC", "999999", "666666", "333333", "000000", "E53AA3", "FF7BCC"),
+    *("F93C31", "1E93FF", "88D8F1", "FFDC00", "FF851B", "921231", "4FCC30", "A356D6"),
+)
+
+type Screen = bytes
+type Grid = NDArray[np.uint8]
+
+
+def as_grid(screen: Screen) -> Grid:
+    """A read-only view, indexed `[y, x]`."""
+    return np.frombuffer(screen, dtype=np.uint8).reshape(SIDE, SIDE)
+
+
+def distance(first: Screen, second: Screen) -> int:
+    """How many pixels differ."""
+    return int(np.count_nonzero(as_grid(first) != as_grid(second)))
