@@ -1,0 +1,1 @@
+"""Reads a model file: validates it, checks its types and runs it."""

@@ -1,0 +1,120 @@
+"""A model that runs. `Game.lean` in the Lean runtime gives the same meaning to the same parts."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from playproof._language import tree
+from playproof._language.program import Program, Rival, parse_model
+from playproof._language.to_python import Runner
+from playproof._language.types import Value
+from playproof._record.screens import PIXELS, Screen
+from playproof._record.steps import CLICK_ID, RESET_ID, Action, Outcome
+from playproof.model import Picture
+from playproof.model._pictures import _pack
+
+EVERY_PIXEL = 16**PIXELS - 1
+NO_TARGET = -1
+
+
+class Level(NamedTuple):
+    """What `read` makes of a screen: the fixed board, and the state that a reset starts from."""
+
+    board: Value
+    fresh: Value
+
+
+class Aimed(NamedTuple):
+    """An action as rules see it."""
+
+    id: int
+    x: int = 0
+    y: int = 0
+    target: int = NO_TARGET
+
+
+@dataclass(frozen=True)
+class RunningRule:
+    name: str
+    guard: Callable[..., Value]
+    body: Callable[..., Value]
+
+
+@lru_cache(maxsize=4096)
+def picture_of(screen: Screen) -> Picture:
+    return Picture(EVERY_PIXEL, _pack(screen))
+
+
+@lru_cache(maxsize=16)
+def load(source: str) -> "Model":
+    return Model(parse_model(source))
+
+
+class Model:
+    """Steps, draws and judges states. Run a stranger's model only in the worker."""
+
+    def __init__(self, program: Program, runner: Runner | None = None) -> None:
+        self.program = program
+        self.runner = runner or Runner(program.board)
+        run = self.runner.function
+        self.draw: Callable[[Value, Value], Picture] = run(program.draw)
+        self.wins = self._or(program.wins, lambda board, state: False)
+        self.loses = self._or(program.loses, lambda board, state: False)
+        self.enter = self._or(program.enter, lambda board, fresh, previous: fresh)
+        self.targets = self._or(program.targets, lambda board, state: ())
+        self.rules = tuple(RunningRule(rule.name, run(rule.guard), run(rule.body)) for rule in program.rules)
+        self.laws = tuple(RunningRule(law.name, run(law.guard), run(law.body)) for law in program.laws)
+
+    def under(self, rival: Rival) -> "Model":
+        return Model(self.program.under(rival), self.runner)
+
+    def read(self, screen: Screen, level: int) -> Level:
+        return Level(*self.runner.function(self.program.read)(picture_of(screen), level))
+
+    def outcome(self, board: Value, state: Value) -> Outcome:
+        if self.wins(board, state):
+            return Outcome.WON
+        return Outcome.LOST if self.loses(board, state) else Outcome.PLAYING
+
+    def shows(self, board: Value, state: Value, screen: Screen) -> bool:
+        """Every pixel that the model draws is the screen's."""
+        mask, colours = self.draw(board, state)
+        return picture_of(screen).colours & mask == colours
+
+    def aim(self, board: Value, state: Value, action: Action) -> Aimed:
+        if action.id != CLICK_ID:
+            return Aimed(action.id)
+        for number, (x, y, width, height) in enumerate(self.targets(board, state)):
+            if x <= action.x < x + width and y <= action.y < y + height:
+                return Aimed(*action, number)
+        return Aimed(*action)
+
+    def apply(self, board: Value, state: Value, action: Aimed) -> Value:
+        """The rules alone, whatever the outcome so far. Searches call this."""
+        for rule in self.rules:
+            if rule.guard(board, state, action):
+                state = rule.body(board, state, action)
+        return state
+
+    def step(self, level: Level, state: Value, action: Action) -> tuple[Value, tuple[int, ...]]:
+        """The next state, and the positions of the rules that fired. Only a reset undoes a loss."""
+        outcome = self.outcome(level.board, state)
+        if action.id == RESET_ID and outcome != Outcome.WON:
+            return self.enter(*level, state), ()
+        if outcome != Outcome.PLAYING:
+            return state, ()
+        aimed, fired = self.aim(level.board, state, action), []
+        for position, rule in enumerate(self.rules):
+            if rule.guard(level.board, state, aimed):
+                state = rule.body(level.board, state, aimed)
+                fired.append(position)
+        return state, tuple(fired)
+
+    def run(self, level: Level, state: Value, actions: Iterable[Action]) -> Value:
+        for action in actions:
+            state, _ = self.step(level, state, action)
+        return state
+
+    def _or(self, function: tree.Function | None, default: Callable[..., Value]) -> Callable[..., Value]:
+        return self.runner.function(function) if function else default

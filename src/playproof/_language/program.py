@@ -1,0 +1,282 @@
+"""A model file's parts by role: its board, state, rules, laws, goals and rivals."""
+
+import ast
+import warnings
+from dataclasses import dataclass, replace
+
+from playproof._language import tree
+from playproof._language.module import Module, library
+from playproof._language.refusal import ModelError, refuse
+from playproof._language.scope import Scope, Special
+from playproof._language.types import (
+    BOOL,
+    INT,
+    PICTURE,
+    Declared,
+    Fixed,
+    Many,
+    RecordType,
+    Type,
+    Variable,
+    bind,
+    substitute,
+)
+
+MAX_MODEL_BYTES = 1 << 20
+
+
+@dataclass(frozen=True)
+class Guarded:
+    """A rule with its guard, or a law with its scope."""
+
+    body: tree.Function
+    guard: tree.Function
+
+    @property
+    def name(self) -> str:
+        return self.body.name
+
+
+@dataclass(frozen=True)
+class Rival:
+    """Another version of the rule or goal named `of`. `guard` is None for a goal's."""
+
+    body: tree.Function
+    of: str
+    guard: tree.Function | None
+
+    @property
+    def name(self) -> str:
+        return self.body.name
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    """A checked model. What the file leaves out is None."""
+
+    source: str
+    doc: str
+    declared: tuple[Declared, ...]
+    board: RecordType
+    state: RecordType
+    read: tree.Function
+    draw: tree.Function
+    enter: tree.Function | None
+    targets: tree.Function | None
+    wins: tree.Function | None
+    loses: tree.Function | None
+    rules: tuple[Guarded, ...]
+    laws: tuple[Guarded, ...]
+    rivals: tuple[Rival, ...]
+
+    @property
+    def compiled_laws(self) -> tuple[Guarded, ...]:
+        return tuple(law for law in self.laws if not (law.body.python_only or law.guard.python_only))
+
+    @property
+    def compiled_roots(self) -> list[tree.Function]:
+        """The functions that Lean gets, less those that they call."""
+        guarded = [
+            function for item in self.rules + self.compiled_laws for function in (item.guard, item.body)
+        ]
+        rivals = [function for rival in self.rivals for function in (rival.guard, rival.body)]
+        roots = [self.draw, self.targets, self.enter, self.wins, self.loses, *guarded, *rivals]
+        return [function for function in roots if function]
+
+    def under(self, rival: Rival) -> "Program":
+        """The model with the rival in the place of what it rivals."""
+        return replace(
+            self,
+            rules=tuple(
+                Guarded(rival.body, rival.guard) if rival.guard and rule.name == rival.of else rule
+                for rule in self.rules
+            ),
+            wins=rival.body if self.wins and self.wins.name == rival.of else self.wins,
+            loses=rival.body if self.loses and self.loses.name == rival.of else self.loses,
+            rivals=(),
+        )
+
+
+def parse_model(source: str, name: str = "model") -> Program:
+    """Validate a model file and check its types. Nothing in it is run."""
+    if len(source.encode(errors="replace")) > MAX_MODEL_BYTES:
+        raise ModelError(f"{name} is larger than the limit of {MAX_MODEL_BYTES >> 20} MB")
+    source = source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return _Roles(Module(source)).program(source)
+    except ModelError as error:
+        raise ModelError(f"{name}, {error}") from None
+    except SyntaxError as error:
+        raise ModelError(f"{name}, line {error.lineno or 1}: this is not Python ({error.msg})") from None
+    except ValueError as error:
+        raise ModelError(f"{name} is not Python ({error})") from None
+    except (RecursionError, MemoryError):
+        raise ModelError(f"{name} nests too deeply; split long expressions and chains of calls") from None
+
+
+def library_type(name: str) -> RecordType:
+    found = library(name)
+    assert isinstance(found, RecordType)
+    return found
+
+
+class _Roles:
+    def __init__(self, module: Module) -> None:
+        self._module = module
+        self._scope = Scope(module)
+        self._meanings = {name: module.meaning(name, node) for name, node in module.declarations.items()}
+        self._marked: dict[str, list[tuple[str, ast.expr]]] = {}
+        for name, node in module.declarations.items():
+            for decorator in getattr(node, "decorator_list", []):
+                self._mark(name, node, decorator)
+        self._board, self._state = self._record("board"), self._record("state")
+        self._situation = (self._board, self._state)
+        self._action = library_type("Action")
+
+    def program(self, source: str) -> Program:
+        board, state = self._situation
+        read = self._hook("read", (PICTURE, INT), Fixed(self._situation), compiled=False)
+        draw = self._hook("draw", self._situation, PICTURE)
+        if not read or not draw:
+            raise refuse(
+                ast.Pass(),
+                f"a model needs `def read(screen: Picture, level: int) -> tuple[{board}, {state}]` "
+                f"and `def draw(board: {board}, state: {state}) -> Picture`",
+            )
+        rules = self._guarded("rule", (board, state, self._action), state, compiled=True)
+        wins, loses = self._goal("wins"), self._goal("loses")
+        return Program(
+            source=source,
+            doc=self._module.doc,
+            declared=tuple(
+                item
+                for name, item in self._meanings.items()
+                if isinstance(item, Declared) and item.name == name
+            ),
+            board=board,
+            state=state,
+            read=read,
+            draw=draw,
+            enter=self._hook("enter", (board, state, state), state),
+            targets=self._hook("targets", self._situation, Many(library_type("Box"))),
+            wins=wins,
+            loses=loses,
+            rules=rules,
+            laws=self._guarded("law", (board, state, self._action, state), BOOL, compiled=False),
+            rivals=tuple(self._rival(*item, rules, (wins, loses)) for item in self._marked.get("rival", [])),
+        )
+
+    def _mark(self, name: str, node: ast.stmt, decorator: ast.expr) -> None:
+        called = isinstance(decorator, ast.Call)
+        mark = self._scope.global_meaning(decorator.func if isinstance(decorator, ast.Call) else decorator)
+        if isinstance(node, ast.ClassDef):
+            allowed = ["kind", "board", "state"]
+        else:
+            allowed = ["rule", "law", "rival"] if called else ["wins", "loses"]
+        if (
+            not isinstance(mark, Special)
+            or mark.name not in allowed
+            or len(getattr(node, "decorator_list", [])) > 1
+        ):
+            raise refuse(
+                decorator,
+                "a function takes one of `@rule(when=guard)`, `@law(when=scope)`, `@rival(of=name)`, `@wins` "
+                "and `@loses`, imported from playproof.model",
+            )
+        self._marked.setdefault(mark.name, []).append((name, decorator))
+
+    def _record(self, role: str) -> RecordType:
+        marked = self._marked.get(role, [])
+        record = self._meanings[marked[0][0]] if len(marked) == 1 else None
+        if not isinstance(record, RecordType):
+            raise refuse(
+                marked[-1][1] if marked else ast.Pass(), f"a model needs exactly one `@{role}` class"
+            )
+        return record
+
+    def _signed(
+        self,
+        node: ast.AST,
+        function: object,
+        parameters: tuple[Type, ...],
+        result: Type,
+        compiled: bool = True,
+    ) -> tree.Function:
+        wanted = f"a function ({', '.join(map(str, parameters))}) -> {result}"
+        if not isinstance(function, tree.Function):
+            raise refuse(node, f"expected the name of {wanted}, defined or imported here")
+        bound: dict[Variable, Type] = {}
+        for pattern, actual in zip(function.parameters.values(), parameters):
+            bind(pattern, actual, bound)
+        signature = tuple(
+            substitute(kind, bound) for kind in (*function.parameters.values(), function.result)
+        )
+        if signature != (*parameters, result) or len(bound) < len(function.type_parameters):
+            raise refuse(node, f"`{function.name}` must be {wanted}")
+        if compiled and function.python_only:
+            helper = next(
+                item for item in tree.reach(function) if isinstance(item, tree.Function) and item.perceives
+            )
+            raise refuse(
+                node, f"`{function.name}` goes to Lean, so it cannot use `{helper}`; call that in `read`"
+            )
+        return function
+
+    def _hook(
+        self, name: str, parameters: tuple[Type, ...], result: Type, compiled: bool = True
+    ) -> tree.Function | None:
+        if name not in self._meanings:
+            return None
+        return self._signed(
+            self._module.declarations[name], self._meanings[name], parameters, result, compiled
+        )
+
+    def _goal(self, role: str) -> tree.Function | None:
+        marked = self._marked.get(role, [])
+        if len(marked) > 1:
+            raise refuse(marked[1][1], f"a model has one `@{role}`; join the conditions with `and` or `or`")
+        return self._hook(marked[0][0], self._situation, BOOL) if marked else None
+
+    def _guard(self, node: ast.expr, compiled: bool = True) -> tree.Function:
+        return self._signed(
+            node, self._scope.global_meaning(node), (*self._situation, self._action), BOOL, compiled
+        )
+
+    def _guarded(
+        self, role: str, parameters: tuple[Type, ...], result: Type, compiled: bool
+    ) -> tuple[Guarded, ...]:
+        found = []
+        for name, decorator in self._marked.get(role, []):
+            options = _options(decorator)
+            if options.keys() != {"when"}:
+                raise refuse(decorator, f"write `@{role}(when=name_of_a_function)`")
+            body = self._signed(decorator, self._meanings[name], parameters, result, compiled)
+            found.append(Guarded(body, self._guard(options["when"], compiled)))
+        return tuple(found)
+
+    def _rival(
+        self,
+        name: str,
+        decorator: ast.expr,
+        rules: tuple[Guarded, ...],
+        goals: tuple[tree.Function | None, ...],
+    ) -> Rival:
+        options = _options(decorator)
+        original = self._scope.global_meaning(options["of"]) if "of" in options else None
+        if isinstance(original, tree.Function) and original in goals and len(options) == 1:
+            return Rival(
+                self._signed(decorator, self._meanings[name], self._situation, BOOL), original.name, None
+            )
+        rule = next((rule for rule in rules if rule.body is original), None)
+        if rule is None or options.keys() - {"of", "when"}:
+            raise refuse(
+                decorator, "write `@rival(of=a_goal)`, `@rival(of=a_rule)` or `@rival(of=a_rule, when=guard)`"
+            )
+        body = self._signed(decorator, self._meanings[name], (*self._situation, self._action), self._state)
+        return Rival(body, rule.name, self._guard(options["when"]) if "when" in options else rule.guard)
+
+
+def _options(decorator: ast.expr) -> dict[str | None, ast.expr]:
+    assert isinstance(decorator, ast.Call)
+    return {} if decorator.args else {keyword.arg: keyword.value for keyword in decorator.keywords}

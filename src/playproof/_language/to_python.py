@@ -1,0 +1,228 @@
+"""Turns checked functions into Python that runs on plain tuples and never raises.
+
+Only checked names and numbers reach the generated text, and it sees only the helpers below.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from playproof._language import tree
+from playproof._language.types import Fixed, Many, RecordType, Type, Value, blank
+
+_TEMPLATES = {
+    **{
+        name: f"({{0}} {name} {{1}})"
+        for name in ("+", "-", "*", "<", "<=", ">", ">=", "==", "!=", "and", "or", "in")
+    },
+    **{name: f"{name}({{0}})" for name in ("abs", "int", "len", "all", "any", "sum")},
+    **{name: f"{name}({{0}}, {{1}})" for name in ("min", "max", "index")},
+    "//": "quotient({0}, {1})",
+    "%": "remainder({0}, {1})",
+    "negate": "(-{0})",
+    "not": "(not {0})",
+    "if": "({1} if {0} else {2})",
+    "nonempty": "({0} != ())",
+    "absent": "({0} is None)",
+    "some": "{0}",
+    "unwrap": "{0}",
+    "concatenate": "({0} + {1})",
+    "repeat": "({0} * {1})",
+    "slice": "{0}[{1}:{2}]",
+    "drop": "{0}[{1}:]",
+    "take": "{0}[:{1}]",
+    "reversed": "{0}[::-1]",
+    "count": "{0}.count({1})",
+    "first": "next(iter({0}), None)",
+    "next": "next(iter({0}), {1})",
+    "sorted": "by_rank({0})",
+}
+_LAZY_TEMPLATES = {
+    "enumerate": "enumerate({0})",
+    "zip": "zip({0}, {1})",
+    "range": "range({0}, {1})",
+    "stride": "stride({0}, {1}, {2})",
+}
+_CONSUMERS = ("all", "any", "sum", "first", "next", "sorted", "enumerate", "zip")
+
+
+def _get(items: tuple[Value, ...], position: int, otherwise: Value) -> Value:
+    try:
+        return items[position]
+    except IndexError:
+        return otherwise
+
+
+def _remember_last(function: Callable[[Value], Value]) -> Callable[[Value], Value]:
+    """Hashing a board costs more than most functions of it, so this goes by identity."""
+    last: tuple[Value, Value] = (object(), None)
+
+    def remembering(board: Value) -> Value:
+        nonlocal last
+        known = last
+        if known[0] is not board:
+            known = last = (board, function(board))
+        return known[1]
+
+    return remembering
+
+
+_HELPERS: dict[str, Any] = {
+    **{helper.__name__: helper for helper in (abs, all, any, enumerate, int, iter, len, max, min, next)},
+    **{helper.__name__: helper for helper in (range, sum, tuple, zip)},
+    "get": _get,
+    "remember_last": _remember_last,
+    "quotient": lambda left, right: left // right if right else 0,
+    "remainder": lambda left, right: left % right if right else left,
+    "index": lambda items, item: items.index(item) if item in items else -1,
+    "stride": lambda start, stop, step: range(start, stop, step) if step else (),
+    "by_rank": lambda pairs: tuple(item for _, item in sorted(pairs, key=lambda pair: pair[0])),
+    "padded": lambda items, size, filler: (items + (filler,) * size)[:size],
+}
+
+
+class Runner:
+    """Compiles functions and constants on demand. Functions of the board alone are remembered."""
+
+    def __init__(self, board: Type | None = None) -> None:
+        self._board = board
+        self._space: dict[str, Any] = {"__builtins__": {}, **_HELPERS}
+
+    def function(self, function: tree.Function) -> Callable[..., Value]:
+        self._define([function])
+        compiled: Callable[..., Value] = self._space[_name(function)]
+        return compiled
+
+    def constant(self, constant: tree.Constant) -> Value:
+        self._define([constant])
+        return self._space[_name(constant)]
+
+    def _define(self, roots: Iterable[tree.Function | tree.Constant]) -> None:
+        for item in tree.reach(*roots):
+            if _name(item) in self._space:
+                continue
+            if isinstance(item, tree.Constant):
+                exec(f"{_name(item)} = {_expression(item.value)}", self._space)
+            elif item.native:
+                self._space[_name(item)] = item.native
+            else:
+                lines = ["@remember_last"] if list(item.parameters.values()) == [self._board] else []
+                lines.append(f"def {_name(item)}({', '.join(f'v_{name}' for name in item.parameters)}):")
+                exec("\n".join(lines + _block(item.body)), self._space)
+
+
+def _name(item: tree.Function | tree.Constant) -> str:
+    return f"{'library' if item.in_library else 'model'}_{item.name}"
+
+
+def _block(block: tree.Block) -> list[str]:
+    return ["    " + line for statement in block for line in _statement(statement)] or ["    pass"]
+
+
+def _statement(statement: tree.Statement) -> list[str]:
+    match statement:
+        case tree.Assign(pattern, value):
+            return [f"{target} = {source}" for target, source in _bindings(pattern, _expression(value))]
+        case tree.If(test, then, otherwise):
+            head = [f"if {_expression(test)}:", *_block(then)]
+            if len(otherwise) == 1 and isinstance(otherwise[0], tree.If):
+                first, *rest = _statement(otherwise[0])
+                return [*head, "el" + first, *rest]
+            return [*head, "else:", *_block(otherwise)] if otherwise else head
+        case tree.For(pattern, source, body):
+            (target, _), *rest = _bindings(pattern, "")
+            unpacking = [f"    {name} = {value}" for name, value in rest]
+            return [f"for {target} in {_iterable(source)}:", *unpacking, *_block(body)]
+        case tree.Return(value):
+            return [f"return {_expression(value)}"]
+    return ["break" if isinstance(statement, tree.Break) else "continue"]
+
+
+def _bindings(pattern: tree.Pattern, value: str) -> list[tuple[str, str]]:
+    """Targets and their values, in order. A tuple of unknown length is padded before it is unpacked."""
+    later: list[tuple[str, str]] = []
+
+    def target(part: tree.Pattern) -> str:
+        if part.name:
+            return f"v_{part.name}"
+        position = len(later)
+        names = "(" + "".join(f"{target(item)}, " for item in part.items) + ")"
+        if isinstance(part.type, Fixed):
+            return names
+        assert isinstance(part.type, Many)
+        whole = f"whole_{len(later)}"
+        later.insert(position, (names, f"padded({whole}, {len(part.items)}, {blank(part.type.item)!r})"))
+        return whole
+
+    return [(target(pattern), value), *later]
+
+
+def _iterable(source: tree.Expression) -> str:
+    """As `_expression`, but lazy where the items are only looped over."""
+    if isinstance(source, tree.Comprehension):
+        return f"({_generator(source)})"
+    if isinstance(source, tree.Primitive) and source.name in _LAZY_TEMPLATES:
+        return _LAZY_TEMPLATES[source.name].format(*map(_iterable, source.arguments))
+    return _expression(source)
+
+
+def _generator(comprehension: tree.Comprehension) -> str:
+    words = [_expression(comprehension.element)]
+    for clause in comprehension.clauses:
+        (target, _), *rest = _bindings(clause.pattern, "")
+        words.append(f"for {target} in {_iterable(clause.source)}")
+        words += [f"for {name} in ({value},)" for name, value in rest]
+        words += [f"if {_expression(test)}" for test in clause.conditions]
+    return " ".join(words)
+
+
+def _expression(expression: tree.Expression) -> str:
+    match expression:
+        case tree.Literal(_, value):
+            return _literal(value)
+        case tree.Local(_, name):
+            return f"v_{name}"
+        case tree.Global(_, constant):
+            return _name(constant)
+        case tree.Field(_, base, position):
+            return f"{_expression(base)}[{position}]"
+        case tree.Build(_, items):
+            return _tuple(map(_expression, items))
+        case tree.Replace(RecordType() as record, base, changes):
+            changed = {name: _expression(value) for name, value in changes}
+            whole = _expression(base) if isinstance(base, tree.Local) else "old"
+            built = _tuple(
+                changed.get(name, f"{whole}[{position}]") for position, name in enumerate(record.fields)
+            )
+            return built if isinstance(base, tree.Local) else f"(lambda old: {built})({_expression(base)})"
+        case tree.Call(_, function, arguments):
+            return f"{_name(function)}({', '.join(map(_expression, arguments))})"
+        case tree.Comprehension():
+            return f"tuple([{_generator(expression)}])"
+    assert isinstance(expression, tree.Primitive)
+    return _primitive(expression)
+
+
+def _primitive(primitive: tree.Primitive) -> str:
+    name, arguments = primitive.name, primitive.arguments
+    if name in _LAZY_TEMPLATES:
+        return f"tuple({_iterable(primitive)})"
+    first, *rest = [
+        (_iterable if name in _CONSUMERS else _expression)(arguments[0]),
+        *map(_expression, arguments[1:]),
+    ]
+    if name == "get":
+        return f"get({first}, {rest[0]}, {blank(primitive.type)!r})"
+    if name in ("//", "%") and isinstance(arguments[1], tree.Literal) and arguments[1].value:
+        return f"({first} {name} {rest[0]})"
+    return _TEMPLATES[name].format(first, *rest)
+
+
+def _literal(value: Value) -> str:
+    if isinstance(value, tuple):
+        return _tuple(map(_literal, value))
+    # Python refuses to read or write long numbers in decimal.
+    return f"({value:#x})" if type(value) is int else repr(value)
+
+
+def _tuple(items: Iterable[str]) -> str:
+    return "(" + "".join(f"{item}, " for item in items) + ")"
