@@ -86,7 +86,7 @@ def sequence(scope: Scope, node: ast.expr, hint: Type | None = None) -> tuple[tr
 def comprehension(
     scope: Scope, node: ast.GeneratorExp, hint: Type | None, test: bool = False
 ) -> tree.Expression:
-    clauses = []
+    clauses: list[tree.Clause] = []
     bound: set[str] = set()
     for generator in node.generators:
         source, item = sequence(scope, generator.iter)

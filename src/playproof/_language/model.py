@@ -14,7 +14,7 @@ from playproof._record.steps import CLICK_ID, RESET_ID, Action, Outcome
 from playproof.model import Picture
 from playproof.model._pictures import _pack
 
-EVERY_PIXEL = 16**PIXELS - 1
+EVERY_PIXEL = (1 << 4 * PIXELS) - 1
 NO_TARGET = -1
 
 

@@ -67,6 +67,8 @@ class Module:
             self._declare(node)
 
     def meaning(self, name: str, node: ast.AST) -> Meaning | None:
+        if self._library_module and name in _FIXED_MEANINGS:
+            return _FIXED_MEANINGS[name]
         if name not in self.declarations:
             if self._library_module and name in playproof.model.__all__:
                 return library(name)

@@ -129,8 +129,8 @@ def _statement(statement: tree.Statement) -> list[str]:
                 return [*head, "el" + first, *rest]
             return [*head, "else:", *_block(otherwise)] if otherwise else head
         case tree.For(pattern, source, body):
-            (target, _), *rest = _bindings(pattern, "")
-            unpacking = [f"    {name} = {value}" for name, value in rest]
+            (target, _), *padded = _bindings(pattern, "")
+            unpacking = [f"    {name} = {value}" for name, value in padded]
             return [f"for {target} in {_iterable(source)}:", *unpacking, *_block(body)]
         case tree.Return(value):
             return [f"return {_expression(value)}"]

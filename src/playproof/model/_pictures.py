@@ -10,7 +10,7 @@ from playproof.model._core import Box, Colour
 
 _SIDE = 64
 _ROW_BITS = 4 * _SIDE
-_ONES = (16 ** (_SIDE * _SIDE) - 1) // 15
+_ONES = ((1 << _ROW_BITS * _SIDE) - 1) // 15
 _TO_DIGITS = bytes.maketrans(bytes(range(16)), b"0123456789abcdef")
 _FROM_DIGITS = bytes.maketrans(b"0123456789abcdef", bytes(range(16)))
 

@@ -1,0 +1,1 @@
+"""Lean: the compiler, the runtime, certificates, the toolchain, the archive and `verify`."""
