@@ -1,0 +1,1 @@
+"""Games to play: finding them, running them, replaying on them and scoring a play."""

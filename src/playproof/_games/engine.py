@@ -1,0 +1,69 @@
+"""An arcengine game in this process, behind the `Game` interface."""
+
+import numpy as np
+from arcengine import ActionInput, ARCBaseGame, GameAction, GameState
+
+from playproof._errors import BadInput
+from playproof._games.game import Game, Refused
+from playproof._record.screens import PALETTE, SIDE, Screen
+from playproof._record.steps import CLICK_ID, KEY_IDS, RESET, Action, Observation, Play, Step
+
+
+class EngineGame(Game):
+    """Runs the engine unguarded, so it is for a child process or for games that we wrote."""
+
+    def __init__(self, engine: ARCBaseGame, name: str = "the game") -> None:
+        self._engine, self._name = engine, name
+        self.opening = self._perform(RESET)
+        self._tail = Play(self.opening)
+
+    def act(self, action: Action) -> Observation:
+        before = self._tail.latest
+        self._refuse_if_barred(action, before)
+        if action == RESET:
+            # A game that puts a level back by itself zeroes this count, unseen by the player,
+            # and the engine would then take the RESET for a restart of the whole game.
+            self._engine._action_count = max(self._engine._action_count, 1)
+        after = self._perform(action)
+        if after.levels_completed < before.levels_completed:
+            raise BadInput(f"{self._name} took back a completed level after {action}")
+        self._tail = Play(self.opening, (Step(1, before, action, after),))
+        return after
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+    def _refuse_if_barred(self, action: Action, before: Observation) -> None:
+        on_screen = action.id == CLICK_ID and action.x in range(SIDE) and action.y in range(SIDE)
+        if not (on_screen or action.id in KEY_IDS or action == RESET):
+            raise Refused(
+                f"{action} is not an action: keys are 1 to 5 and 7, and clicks lie within the screen"
+            )
+        if before.state == "WIN":
+            raise Refused(f"{action} was not sent: {self._name} is already won")
+        if action == RESET and self._tail.reset_would_restart:
+            raise Refused(f"RESET was not sent: at the start of a level it would restart {self._name}")
+        if action != RESET and before.state == "GAME_OVER":
+            raise Refused(f"{action} was not sent: the level is lost, and only RESET goes on")
+
+    def _perform(self, action: Action) -> Observation:
+        data = {"x": int(action.x), "y": int(action.y)} if action.id == CLICK_ID else {}
+        answer = self._engine.perform_action(
+            ActionInput(id=GameAction.from_id(action.id), data=data), raw=True
+        )
+        if not answer.frame:
+            raise BadInput(f"{self._name} gave no frame for {action}")
+        won, lost = answer.state == GameState.WIN, answer.state == GameState.GAME_OVER
+        return Observation(
+            frames=tuple(map(self._screen, answer.frame)),
+            state="WIN" if won else "GAME_OVER" if lost else "NOT_FINISHED",
+            levels_completed=int(answer.levels_completed),
+            win_levels=int(answer.win_levels),
+            available_actions=tuple(int(getattr(key, "value", key)) for key in answer.available_actions),
+        )
+
+    def _screen(self, frame: object) -> Screen:
+        grid = np.asarray(frame)
+        if grid.shape != (SIDE, SIDE) or grid.min() < 0 or grid.max() >= len(PALETTE):
+            raise BadInput(f"{self._name} drew a frame that is not {SIDE} by {SIDE} colours from 0 to 15")
+        return grid.astype(np.uint8).tobytes()
