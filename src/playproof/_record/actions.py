@@ -1,59 +1,26 @@
 """Actions as other tools spell them, and plain lists of them."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 
 from playproof._errors import BadInput
 from playproof._record import limits
 from playproof._record.lines import Line
 from playproof._record.screens import SIDE
 from playproof._record.steps import CLICK_ID, KEY_IDS, RESET_ID, Action
+from playproof._record.values import Malformed, located, parse_json, shown
 
 _IDS = {
     "reset": RESET_ID,
     "click": CLICK_ID,
     **{f"{prefix}{key}": key for key in (RESET_ID, CLICK_ID, *KEY_IDS) for prefix in ("", "action")},
 }
-_SEPARATORS = re.compile(r"[\s,()]+")
-
-
-class Malformed(Exception):
-    """A value is not what the format asks for. The caller knows where it stands."""
-
-
-@contextmanager
-def located(place: str) -> Iterator[None]:
-    """Turn a `Malformed` into a refusal that says where."""
-    try:
-        yield
-    except Malformed as error:
-        raise BadInput(f"{place}: {error}") from None
-
-
-def shown(value: object) -> str:
-    """Someone else's value, short and safe to print."""
-    if isinstance(value, list | dict):
-        return "a list" if isinstance(value, list) else "an object"
-    text = ascii(value[:40] if isinstance(value, str) else value)
-    return text if len(text) <= 40 else f"{text[:37]}..."
-
-
-def parse_json(text: bytes) -> object:
-    try:
-        return json.loads(text.decode())
-    except UnicodeDecodeError:
-        raise Malformed("not UTF-8 text") from None
-    except json.JSONDecodeError as error:
-        raise Malformed(f"not JSON ({error.msg.removesuffix(' at')} at column {error.colno})") from None
-    except (RecursionError, ValueError):
-        raise Malformed("JSON that is nested too deeply or holds a huge number") from None
+_SEPARATORS = re.compile(r"[\s,;()]+")
 
 
 def action_id(value: object) -> int:
     """From a number, or a name in any letter case."""
-    name = str(value).lower().removeprefix("gameaction.") if isinstance(value, int | str) else ""
+    name = str(value).strip().lower().removeprefix("gameaction.") if isinstance(value, int | str) else ""
     if name not in _IDS:
         raise Malformed(f"{shown(value)} is not an action: expected RESET, ACTION1 to ACTION7, or 0 to 7")
     return _IDS[name]
@@ -63,15 +30,20 @@ def parse_action(value: object) -> Action:
     """From `3`, `"ACTION6 4 5"`, `[6, 4, 5]`, `{"id": 6, "x": 4, "y": 5}` or the toolkit's `action_input`."""
     if isinstance(value, dict):
         place = value["data"] if isinstance(value.get("data"), dict) else value
+        if "action_input" in place:
+            raise Malformed("this is a row of a recording, and those must stand one to a line")
+        if not value.keys() & {"id", "action"}:
+            raise Malformed("an object with no id is not an action")
         return _action(value.get("id", value.get("action")), place.get("x"), place.get("y"))
     if isinstance(value, str):
-        value = _SEPARATORS.split(value.strip(" ,()"), maxsplit=3)
+        value = _SEPARATORS.split(value.strip(" ,;()"), maxsplit=3)
     match value:
-        case [name, x, y] if action_id(name) == CLICK_ID:
+        case [name, x, y] if action_id(name) == CLICK_ID or all(value in (0, "0", None) for value in (x, y)):
             return _action(name, x, y)
         case [name]:
             return _action(name, None, None)
-        case list():
+        case [name, *_]:
+            action_id(name)  # An unknown name is the better reason.
             raise Malformed("expected one action, with x and y only if it is a click")
     return _action(value, None, None)
 
@@ -83,29 +55,39 @@ def parse_list(lines: Iterable[Line], name: str) -> list[Action]:
         kept.append(line)
         if (size := size + len(line.text)) > limits.MAX_LINE_BYTES:
             raise BadInput(f"{name} is neither a recording nor a list of actions of a usual size")
-    items = _json_array(b"\n".join(line.text for line in kept))
-    if len(kept if items is None else items) > limits.MAX_STEPS:
-        raise BadInput(f"{name} has more than the limit of {limits.MAX_STEPS:,} actions")
     actions = []
-    for number, item in enumerate(items or (), 1):
-        with located(f"{name}, item {number}"):
-            actions.append(parse_action(item))
-    for line in kept if items is None else ():
-        with located(f"{name}, line {line.number}"):
-            is_json = line.text.startswith((b"{", b"[", b'"'))
-            actions.append(
-                parse_action(parse_json(line.text) if is_json else line.text.decode(errors="replace"))
-            )
+    for place, item in _items(kept, name):
+        with located(f"{name}, {place}"):
+            actions.append(parse_action(_line_value(item) if isinstance(item, Line) else item))
+        if len(actions) > limits.MAX_STEPS:
+            raise BadInput(f"{name} has more than the limit of {limits.MAX_STEPS:,} actions")
     return actions
 
 
-def _json_array(text: bytes) -> list[object] | None:
-    try:
-        document = parse_json(text)
-    except Malformed:
-        return None
+def _items(lines: list[Line], name: str) -> Iterator[tuple[str, object]]:
+    """Each entry of a list, with its place."""
+    document = None
+    if lines[0].text.startswith((b"[", b"{")):
+        gaps = (
+            line.number - previous for previous, line in zip([1, *(line.number for line in lines)], lines)
+        )
+        try:
+            document = parse_json(b"".join(b"\n" * gap + line.text for gap, line in zip(gaps, lines)))
+        except Malformed as error:
+            if not lines[0].text.endswith((b"]", b"}")):  # So it is not one JSON value to a line either.
+                raise BadInput(f"{name}, line {error.line}: {error}") from None
     items = document.get("actions") if isinstance(document, dict) else document
-    return items if isinstance(items, list) else None
+    if isinstance(items, list):
+        return ((f"item {number}", item) for number, item in enumerate(items, 1))
+    return ((f"line {line.number}", line) for line in lines)
+
+
+def _line_value(line: Line) -> object:
+    return (
+        parse_json(line.text)
+        if line.text.startswith((b"{", b"[", b'"'))
+        else line.text.decode(errors="replace")
+    )
 
 
 def _action(name: object, x: object, y: object) -> Action:

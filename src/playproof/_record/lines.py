@@ -12,6 +12,7 @@ from playproof._record import limits
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _GZIP_WINDOW = 16 + zlib.MAX_WBITS
+_MAX_TRAILER_ZEROS = 9
 # Deflate expands at most about a thousandfold, so one chunk unpacks to about 16 MB at worst.
 _CHUNK_BYTES = 1 << 14
 
@@ -28,6 +29,8 @@ class Unpacked:
     """The text of a file. Its size is checked at once, so a gzip bomb is refused before any parsing."""
 
     def __init__(self, data: bytes, name: str) -> None:
+        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # As PowerShell saves text.
+            data = data.decode("utf-16", errors="replace").encode()
         self._data, self._name = data, name
         self.gzipped = data.startswith(_GZIP_MAGIC)
         self.whole_members_end = 0
@@ -70,27 +73,31 @@ class Unpacked:
             )
 
     def _chunks(self) -> Iterator[bytes]:
-        data = self._data
-        if not self.gzipped:
-            yield from (data[start : start + _CHUNK_BYTES] for start in range(0, len(data), _CHUNK_BYTES))
-            return
-        # A power cut can leave zeros where the last write should have been. A member's size field
-        # ends in zeros too, so the padding is known only once a member has ended.
-        padding = len(data.rstrip(b"\0"))
+        if self.gzipped:
+            return self._members()
+        return (self._data[start : start + _CHUNK_BYTES] for start in range(0, len(self._data), _CHUNK_BYTES))
+
+    def _members(self) -> Iterator[bytes]:
+        # A power cut can leave zeros where the last write should have been. A whole member ends in
+        # a few zeros too, so the padding is known only once a member has ended.
+        zeros = len(self._data.rstrip(b"\0"))
+        data = memoryview(self._data)[: zeros + _MAX_TRAILER_ZEROS]
         position = member_start = members = 0
         member = zlib.decompressobj(_GZIP_WINDOW)
-        while position < (padding if member_start == position else len(data)):
+        while position < (zeros if member_start == position else len(data)):
             packed = data[position : position + _CHUNK_BYTES]
             try:
                 yield member.decompress(packed)
             except zlib.error as error:
+                if len(data) < len(self._data) and position + len(packed) > zeros:
+                    return
                 raise BadInput(
                     f"{self._name}: the gzip data after byte {position:,} is damaged ({error})"
                 ) from None
             position += len(packed) - len(member.unused_data)
             if member.eof:
-                self.whole_members_end = member_start = position
-                members, member = members + 1, zlib.decompressobj(_GZIP_WINDOW)
+                self.whole_members_end = max(self.whole_members_end, position)
+                member_start, members, member = position, members + 1, zlib.decompressobj(_GZIP_WINDOW)
             if members > limits.MAX_LINES:
                 raise BadInput(f"{self._name} has more than the limit of {limits.MAX_LINES:,} gzip members")
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from playproof._record.actions import Malformed, located
 from playproof._record.rows import Row
 from playproof._record.steps import RESET, Observation, Outcome, Play, Step
+from playproof._record.values import Malformed, located
 
 _MAX_ECHOES = 16
 

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from playproof._errors import BadInput
 from playproof._record import limits
-from playproof._record.actions import Malformed, located, parse_json, parse_list
+from playproof._record.actions import parse_list
 from playproof._record.lines import Line, Unpacked, read_file
 from playproof._record.plays import split_plays
 from playproof._record.rows import Row, parse_row
 from playproof._record.screens import Screen
 from playproof._record.steps import RESET, Action, Record
+from playproof._record.values import Malformed, located, parse_json
 
 type Warn = Callable[[str], object]
 

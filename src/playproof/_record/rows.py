@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from playproof._record import limits
-from playproof._record.actions import Malformed, action_id, parse_action, shown
+from playproof._record.actions import action_id, parse_action
 from playproof._record.screens import PALETTE, SIDE, Screen
 from playproof._record.steps import Action, Observation
+from playproof._record.values import Malformed, shown
 
 _COLOURS = bytes(range(len(PALETTE)))
 _MAX_ID_LENGTH = 200

@@ -6,6 +6,7 @@ import io
 import json
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 from types import TracebackType
 from typing import Self
@@ -14,7 +15,7 @@ from playproof._errors import BadInput
 from playproof._record import limits
 from playproof._record.lines import Unpacked, read_file
 from playproof._record.reading import Warn, parse_recording
-from playproof._record.screens import as_grid
+from playproof._record.screens import PIXELS, SIDE, Screen
 from playproof._record.steps import CLICK_ID, RESET, Action, Observation, Play
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
@@ -139,6 +140,16 @@ def _row(game_id: str, action: Action, observation: Observation, time: datetime,
         "guid": None,
         "full_reset": opens,
         "available_actions": observation.available_actions,
-        "frame": [as_grid(frame).tolist() for frame in observation.frames],
     }
-    return json.dumps({"timestamp": time.isoformat(), "data": data}, separators=(",", ":")).encode() + b"\n"
+    text = json.dumps({"timestamp": time.isoformat(), "data": data}, separators=(",", ":"))
+    frames = ",".join(map(_frame_text, observation.frames))
+    return f'{text.removesuffix("}}")},"frame":[{frames}]}}}}\n'.encode()
+
+
+def _frame_text(screen: Screen) -> str:
+    return f"[{','.join(_pixel_row_text(screen[start : start + SIDE]) for start in range(0, PIXELS, SIDE))}]"
+
+
+@lru_cache(maxsize=1 << 14)
+def _pixel_row_text(pixels: bytes) -> str:
+    return f"[{','.join(map(str, pixels))}]"
