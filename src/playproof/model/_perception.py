@@ -2,19 +2,18 @@
 
 from collections import Counter
 from functools import lru_cache
-from itertools import pairwise
-from math import gcd
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from playproof.model._core import Box, Colour
-from playproof.model._pictures import _SIDE, Picture, _pack, _unpack, _within
+from playproof.model._pictures import _SIDE, Picture, _pack, _unpack, _within, pixel
 
 _UNDRAWN = 16
 _SCREENS_REMEMBERED = 256
 _LEAST_GROUND_PIXELS = 150
+_WIDEST_FRAME = 3
 
 
 class Part(NamedTuple):
@@ -75,38 +74,43 @@ def spaced_lattice(screen: Picture) -> Lattice:
             if _LEAST_GROUND_PIXELS <= area.sum() < box.width * box.height:
                 figures &= ~area
     squares = [box for box, area in _areas(figures) if box.width == box.height and area.sum() == box.width**2]
-    if not squares:
-        return Lattice((), 0)
-    counts = Counter(box.width for box in squares)
-    side = max(counts, key=lambda width: (counts[width] > 1, counts[width] * width**2))
-    cells = tuple(sorted((box for box in squares if box.width == side), key=lambda box: (box.y, box.x)))
-    gaps = Counter(
-        abs(other.x - cell.x + other.y - cell.y)
-        for cell in cells
-        for other in cells
-        if (other.x == cell.x) != (other.y == cell.y)
-    )
-    return Lattice(cells, min(gaps, default=side + 1))
+    return _lattice_of(squares)
 
 
 @lru_cache(maxsize=_SCREENS_REMEMBERED)
-def packed_lattice(screen: Picture) -> Lattice:
-    """Touching squares of one colour each: the enlarged pixels of a small picture, less its ground."""
+def plain_squares(screen: Picture) -> Lattice:
+    """The equal squares of one colour each that cover the most of the screen, whatever they touch."""
+    return _lattice_of(
+        [box for box, _, size, _ in parts(screen) if 1 < box.width == box.height == size / box.width]
+    )
+
+
+def colour_around(screen: Picture, box: Box) -> Colour:
+    """The commonest colour among the pixels that touch the box from outside."""
+    x, y, width, height = box
     grid = _grid(screen)
-    column_edges = np.flatnonzero((grid[:, 1:] != grid[:, :-1]).sum(axis=0) > 2) + 1
-    row_edges = np.flatnonzero((grid[1:] != grid[:-1]).sum(axis=1) > 2) + 1
-    inner = [[edge for edge in edges.tolist() if 2 < edge < _SIDE - 2] for edges in (column_edges, row_edges)]
-    pitch = gcd(*(after - before for edges in inner for before, after in pairwise(edges)))
-    if pitch < 2 or not all(inner):
-        return Lattice((), 0)
-    ground = np.bincount(grid.ravel()).argmax()
-    cells = [
-        Box(x, y, pitch, pitch)
-        for y in range(inner[1][0] % pitch, _SIDE - pitch + 1, pitch)
-        for x in range(inner[0][0] % pitch, _SIDE - pitch + 1, pitch)
-        if grid[y, x] != ground and (grid[y : y + pitch, x : x + pitch] == grid[y, x]).all()
-    ]
-    return Lattice(tuple(cells), pitch)
+    counts = _counts(grid, Box(x - 1, y - 1, width + 2, height + 2)) - _counts(grid, box)
+    return int(counts.argmax()) if counts.any() else -1
+
+
+def frame_colour(screen: Picture, box: Box) -> Colour:
+    """The colour of a frame or of four corner marks close around the box, or -1 if it has none."""
+    for gap in range(1, _WIDEST_FRAME + 1):
+        corners = [
+            (x, y)
+            for x in (box.x - gap, box.x + box.width - 1 + gap)
+            for y in (box.y - gap, box.y + box.height - 1 + gap)
+        ]
+        colour, *others = {pixel(screen, *corner) for corner in corners}
+        if not others and any(
+            part.colour == colour
+            and part.box[2:] != box[2:]
+            and max(part.box[2:]) <= max(box[2:]) + 2 * _WIDEST_FRAME
+            and pixel(part.picture, *corners[0]) == colour
+            for part in parts(screen)
+        ):
+            return colour
+    return -1
 
 
 def swatches(screen: Picture, cells: tuple[Box, ...]) -> tuple[Box, ...]:
@@ -130,6 +134,28 @@ def swatches(screen: Picture, cells: tuple[Box, ...]) -> tuple[Box, ...]:
     return tuple(longest) if len(longest) > 1 else ()
 
 
+def _lattice_of(squares: list[Box]) -> Lattice:
+    if not squares:
+        return Lattice((), 0)
+    counts = Counter(box.width for box in squares)
+    side = max(counts, key=lambda width: (counts[width] > 1, counts[width] * width**2))
+    cells = tuple(sorted((box for box in squares if box.width == side), key=lambda box: (box.y, box.x)))
+    gaps = Counter(
+        abs(other.x - cell.x + other.y - cell.y)
+        for cell in cells
+        for other in cells
+        if (other.x == cell.x) != (other.y == cell.y)
+    )
+    return Lattice(cells, min(gaps, default=side + 1))
+
+
+def _counts(grid: NDArray[np.uint8], box: Box) -> NDArray[np.intp]:
+    x, y, width, height = box
+    pixels = grid[max(y, 0) : max(y + height, 0), max(x, 0) : max(x + width, 0)]
+    return np.bincount(pixels.ravel(), minlength=_UNDRAWN + 1)[:_UNDRAWN]
+
+
+@lru_cache(maxsize=_SCREENS_REMEMBERED)
 def _grid(picture: Picture) -> NDArray[np.uint8]:
     mask, colours = (np.frombuffer(_unpack(number), dtype=np.uint8) for number in picture)
     return np.where(mask > 0, colours, np.uint8(_UNDRAWN)).reshape(_SIDE, _SIDE)

@@ -1,0 +1,110 @@
+"""The record as the learner keeps it: growing a step at a time, and sorted by level."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from playproof._learn.gauges import Gauges
+from playproof._record.book import Moment
+from playproof._record.screens import Screen
+from playproof._record.steps import CLICK_ID, RESET, Action, Observation, Outcome, Step
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """One step. `after` is its settled screen."""
+
+    at: Moment
+    before: Screen
+    action: Action
+    after: Screen
+    outcome: Outcome
+
+    @property
+    def is_click(self) -> bool:
+        return self.action.id == CLICK_ID
+
+    @property
+    def is_reset(self) -> bool:
+        return self.action == RESET
+
+
+@dataclass(eq=False)
+class Stay:
+    """One play's stay on one level. Position `n` in it is the moment after `n` trials."""
+
+    level: int
+    opening: Screen
+    trials: list[Trial] = field(default_factory=list)
+
+    def screen(self, position: int) -> Screen:
+        return self.trials[position - 1].after if position else self.opening
+
+    @property
+    def now(self) -> Screen:
+        return self.screen(len(self.trials))
+
+    @property
+    def cleared(self) -> bool:
+        return bool(self.trials) and self.trials[-1].outcome == Outcome.WON
+
+    @property
+    def is_fresh(self) -> bool:
+        """Nothing was done since the level opened or was reset, so a reset is not allowed."""
+        return not self.trials or self.trials[-1].is_reset
+
+    def moves(self) -> Iterator[tuple[int, Trial]]:
+        """Each trial other than a reset, with the position that it starts from."""
+        return ((position, trial) for position, trial in enumerate(self.trials) if not trial.is_reset)
+
+
+class Evidence:
+    """All that has been seen. `stay` is the level now being played."""
+
+    def __init__(self) -> None:
+        self.stays: list[Stay] = []
+        self.openings: dict[int, Screen] = {}
+        self.offered: tuple[int, ...] = ()
+        self.gauges = Gauges()
+        self._current: dict[int, Stay] = {}
+        self._play = 0
+
+    @property
+    def stay(self) -> Stay:
+        return self._current[self._play]
+
+    @property
+    def levels(self) -> range:
+        """Every level up to the highest seen, which is what a table of level facts covers."""
+        return range(1, max(self.openings, default=1) + 1)
+
+    @property
+    def has_won(self) -> bool:
+        return any(stay.cleared for stay in self.stays)
+
+    def on(self, level: int) -> list[Stay]:
+        return [stay for stay in self.stays if stay.level == level]
+
+    def turn_to(self, play: int, opening: Observation) -> None:
+        self._play = play
+        if play not in self._current:
+            self._open(opening)
+
+    def add(self, step: Step) -> Trial:
+        stay = self.stay
+        trial = Trial(Moment(self._play, step.number), stay.now, step.action, step.settled, step.outcome)
+        stay.trials.append(trial)
+        if trial.is_reset:
+            self.gauges.restart(stay.level)
+        else:
+            self.gauges.watch(stay.level, trial.before, trial.after)
+        self.offered = step.after.available_actions or self.offered
+        if step.outcome == Outcome.WON and step.after.state != "WIN":
+            self._open(step.after)
+        return trial
+
+    def _open(self, observation: Observation) -> None:
+        stay = self._current[self._play] = Stay(observation.levels_completed + 1, observation.screen)
+        self.stays.append(stay)
+        self.openings.setdefault(stay.level, stay.opening)
+        self.offered = observation.available_actions or self.offered
+        self.gauges.open(stay.level, stay.opening)

@@ -1,0 +1,164 @@
+"""The fallback: maps the screens seen on a level, and walks to the most promising action not yet tried."""
+
+import random
+from collections import Counter, deque
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from playproof._learn.evidence import Evidence, Stay, Trial
+from playproof._learn.options import Option, options_on
+from playproof._record.screens import Screen, as_grid
+from playproof._record.steps import RESET, Action, Outcome, Play
+
+type Guide = Callable[[Stay, int, Action], float | None]
+"""How many more actions a theory expects to need after this one, from a position in a stay, if it can say."""
+
+_REPEAT = 60.0
+_STALE = 6.0
+
+
+@dataclass(eq=False)
+class _Node:
+    """A screen, less its counter bars. An edge to None lost the level."""
+
+    position: int
+    options: list[Option]
+    novel: bool
+    edges: dict[Action, "_Node | None"] = field(default_factory=dict)
+    tries: Counter[Action] = field(default_factory=Counter)
+
+
+class _Odds:
+    """How often actions of a sort did something, and how often they lost."""
+
+    def __init__(self) -> None:
+        self.tried: Counter[Hashable] = Counter()
+        self.worked: Counter[Hashable] = Counter()
+        self.lost: Counter[Hashable] = Counter()
+
+    def count(self, sort: Hashable, worked: bool, lost: bool) -> None:
+        self.tried[sort] += 1
+        self.worked[sort] += worked and not lost
+        self.lost[sort] += lost
+
+    def chance(self, sort: Hashable, prior: float) -> float:
+        return (self.worked[sort] + prior) / (self.tried[sort] + 1)
+
+
+class Scout:
+    """Explores the level that the evidence is on. Every action seen adds to its map, whoever chose it."""
+
+    def __init__(self, evidence: Evidence, seed: int) -> None:
+        self._evidence, self._chance = evidence, random.Random(seed)
+        self._sorts = _Odds()
+        self._counted: set[Trial] = set()
+        self._mapped: tuple[Stay, int] | None = None
+
+    def choose(self, guide: Guide | None = None) -> Action | None:
+        self._update()
+        stay = self._evidence.stay
+        prices: dict[Option, float] = {}
+        best: tuple[float, Action | None] = (float("inf"), None)
+        for node, distance, first in self._reachable():
+            if distance >= best[0]:
+                break
+            for option in node.options:
+                if option not in prices:
+                    prices[option] = self._price(option)
+                cost = distance + _REPEAT * node.tries[option.action] ** 2
+                if cost >= best[0]:
+                    continue
+                hint = guide(stay, node.position, option.action) if guide else None
+                cost += prices[option] + _STALE * (not node.novel) if hint is None else hint
+                cost += 10 * _REPEAT * (node.edges.get(option.action, node) is None)
+                if cost < best[0]:
+                    best = cost, first or option.action
+        return best[1]
+
+    def _price(self, option: Option) -> float:
+        """About how many tries it takes for such an action to do something."""
+        chance = self._places.chance(option, self._sorts.chance(option.sort, option.prior))
+        tried = self._places.tried[option]
+        return 1 / chance + 2 * tried / (tried + 4) + self._chance.random() / 2
+
+    def _reachable(self) -> Iterator[tuple[_Node, int, Action | None]]:
+        """Nodes by distance, each with the first action of the way there. The budget cuts ways short."""
+        stay = self._evidence.stay
+        left = self._evidence.gauges.moves_left(stay.level, stay.now)
+        queue: deque[tuple[_Node, int, Action | None]] = deque([(self._here, 0, None)])
+        reached = {self._here}
+        if not stay.is_fresh and self._start is not self._here:
+            queue.append((self._start, 1, RESET))
+            reached.add(self._start)
+        while queue:
+            node, distance, first = queue.popleft()
+            yield node, distance, first
+            if first != RESET and distance >= left and self._start is not self._here:
+                continue
+            for action, following in node.edges.items():
+                if following and following not in reached:
+                    reached.add(following)
+                    queue.append((following, distance + 1, first or action))
+
+    def _update(self) -> None:
+        stay = self._evidence.stay
+        if self._mapped != (mapping := (stay, len(self._evidence.gauges.bars(stay.level)))):
+            self._mapped, self._done = mapping, 0
+            self._nodes: dict[bytes, _Node] = {}
+            self._features: set[Hashable] = set()
+            self._places = _Odds()
+            self._start = self._here = self._node(stay, 0)
+        for position in range(self._done, len(stay.trials)):
+            self._follow(stay, position)
+        self._done = len(stay.trials)
+
+    def _follow(self, stay: Stay, position: int) -> None:
+        trial, origin = stay.trials[position], self._here
+        lost = trial.outcome == Outcome.LOST
+        if not lost:
+            self._here = self._node(stay, position + 1)
+        if trial.is_reset:
+            self._start = self._here
+            return
+        if lost and self._evidence.gauges.ran_out(stay.level, trial.after):
+            return
+        option = next((option for option in origin.options if option.action == trial.action), None)
+        if option and not origin.tries[trial.action]:
+            self._places.count(option, self._here is not origin, lost)
+            if trial not in self._counted:
+                self._counted.add(trial)
+                self._sorts.count(option.sort, self._here is not origin, lost)
+        origin.tries[trial.action] += 1
+        origin.edges[trial.action] = None if lost else self._here
+
+    def _node(self, stay: Stay, position: int) -> _Node:
+        screen = self._masked(stay, position)
+        if screen not in self._nodes:
+            options, features = options_on(screen, self._evidence.offered, self._chance)
+            self._nodes[screen] = _Node(position, options, not features <= self._features)
+            self._features |= features
+        return self._nodes[screen]
+
+    def _masked(self, stay: Stay, position: int) -> Screen:
+        mask = self._evidence.gauges.mask(stay.level)
+        return np.where(mask, as_grid(stay.opening), as_grid(stay.screen(position))).tobytes()
+
+
+class Explorer:
+    """The fallback by itself, as a player to compare the learner with."""
+
+    def __init__(self, seed: int = 0) -> None:
+        self._evidence = Evidence()
+        self._scout = Scout(self._evidence, seed)
+        self._absorbed = 0
+
+    def choose(self, play: Play) -> Action | None:
+        self._evidence.turn_to(1, play.opening)
+        for step in play.steps[self._absorbed :]:
+            self._evidence.add(step)
+        self._absorbed = len(play.steps)
+        if play.latest.state == "NOT_FINISHED":
+            return self._scout.choose()
+        return RESET if play.latest.state == "GAME_OVER" and not play.reset_would_restart else None

@@ -1,0 +1,131 @@
+"""Finds counter bars by how they behave: a thin strip that changes colour a little at a time from one end."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from playproof._learn.pixels import Mask, areas, inside, mask_of
+from playproof._record.screens import SIDE, Grid, Screen, as_grid
+from playproof.model import Bar, Box, Rounding, Side, bar_length, end_of, moved, overlaps
+
+_MARGIN = 5
+_THICKEST = 4
+_SHORTEST = 8
+_LONGEST_TICK = 8
+_INWARDS = {Side.LEFT: (1, 0), Side.RIGHT: (-1, 0), Side.TOP: (0, 1), Side.BOTTOM: (0, -1)}
+
+
+@dataclass
+class _Level:
+    opening: Grid
+    bars: list[Bar] = field(default_factory=list)
+    ticks: list[tuple[Box, int, int]] = field(default_factory=list)
+    mask: Mask = field(default_factory=lambda: mask_of(()))
+    moves: int = 0
+
+
+class Gauges:
+    """The bars of each level. A bar found on one level is looked for at once on the next."""
+
+    def __init__(self) -> None:
+        self._levels: dict[int, _Level] = {}
+
+    def bars(self, level: int) -> list[Bar]:
+        return self._levels[level].bars if level in self._levels else []
+
+    def mask(self, level: int) -> Mask:
+        return self._levels[level].mask
+
+    def open(self, level: int, screen: Screen) -> None:
+        if level not in self._levels:
+            known = self._levels[level] = _Level(as_grid(screen))
+            for bar in self.bars(level - 1):
+                start = end_of(bar.box, bar.empties_from, 1)
+                self._add(known, _strip(known.opening, start, bar.empties_from, bar.full, bar.empty))
+        self.restart(level)
+
+    def restart(self, level: int) -> None:
+        self._levels[level].ticks.clear()
+        self._levels[level].moves = 0
+
+    def watch(self, level: int, before: Screen, after: Screen) -> None:
+        known = self._levels[level]
+        known.moves += 1
+        old, new = as_grid(before), as_grid(after)
+        changed = (old != new) & ~known.mask
+        for box, own in areas(changed) if changed.any() else ():
+            if max(box.width, box.height) > _LONGEST_TICK or not own.all():
+                continue
+            full, empty = int(old[box.y, box.x]), int(new[box.y, box.x])
+            if (inside(old, box) == full).all() and (inside(new, box) == empty).all():
+                self._add(known, _recognised(known, (box, full, empty), new))
+                known.ticks = [*known.ticks[-16:], (box, full, empty)]
+
+    def moves_left(self, level: int, screen: Screen) -> float:
+        """A guess from the pace at which this attempt has emptied the longest bar."""
+        known = self._levels[level]
+        bar = max(known.bars, key=bar_length, default=None)
+        gone = emptied(bar, screen) if bar else 0
+        return (bar_length(bar) - gone) * known.moves / gone if bar and gone > 2 else float("inf")
+
+    def ran_out(self, level: int, screen: Screen) -> bool:
+        return any(emptied(bar, screen) >= bar_length(bar) - 1 for bar in self.bars(level))
+
+    def _add(self, known: _Level, bar: Bar | None) -> None:
+        if bar and not any(overlaps(bar.box, other.box) for other in known.bars):
+            known.bars.append(bar)
+            known.mask = mask_of(other.box for other in known.bars)
+
+
+def emptied(bar: Bar, screen: Screen) -> int:
+    """How much of the bar's length the screen shows as empty."""
+    thickness = bar.box.width * bar.box.height // bar_length(bar)
+    return int(np.count_nonzero(inside(as_grid(screen), bar.box) == bar.empty)) // thickness
+
+
+def _recognised(known: _Level, tick: tuple[Box, int, int], now: Grid) -> Bar | None:
+    """One tick at the end of a visible strip is enough. A bar that fills on bare ground takes two."""
+    box, full, empty = tick
+    for side, (dx, dy) in _INWARDS.items():
+        if (box.height if dx else box.width) > _THICKEST:
+            continue
+        bar = _strip(known.opening, end_of(box, side, 1), side, full, empty)
+        if bar and _stands_alone(known.opening, bar) and (_near_edge(bar.box) or bar_length(bar) >= SIDE - 4):
+            return bar
+        for earlier, *colours in known.ticks:
+            follows = end_of(moved(earlier, dx * earlier.width, dy * earlier.height), side, 1) == end_of(
+                box, side, 1
+            )
+            if follows and colours == [full, empty] and (inside(now, earlier) == empty).all():
+                bar = _strip(known.opening, end_of(earlier, side, 1), side, full, empty)
+                if bar and _near_edge(bar.box) and min(bar.box.width, bar.box.height) <= 2:
+                    return bar
+    return None
+
+
+def _strip(opening: Grid, start: Box, side: Side, full: int, empty: int) -> Bar | None:
+    """The run of the full colour that begins with the slice `start`."""
+    dx, dy = _INWARDS[side]
+    length = 0
+    while True:
+        piece = moved(start, dx * length, dy * length)
+        if not (0 <= piece.x < SIDE and 0 <= piece.y < SIDE and (inside(opening, piece) == full).all()):
+            break
+        length += 1
+    if length < _SHORTEST:
+        return None
+    last = moved(start, dx * (length - 1), dy * (length - 1))
+    size = (length, start.height) if dx else (start.width, length)
+    return Bar(Box(min(start.x, last.x), min(start.y, last.y), *size), side, full, empty, Rounding.FLOOR)
+
+
+def _stands_alone(opening: Grid, bar: Bar) -> bool:
+    x, y, width, height = bar.box
+    around = inside(opening, Box(x - 1, y - 1, width + 2, height + 2))
+    slender = max(width, height) >= 4 * min(width, height)
+    return slender and int(np.count_nonzero(around == bar.full)) <= width * height + max(width, height) // 4
+
+
+def _near_edge(box: Box) -> bool:
+    low, high = (box.y, box.y + box.height) if box.width > box.height else (box.x, box.x + box.width)
+    return high <= _MARGIN or low >= SIDE - _MARGIN

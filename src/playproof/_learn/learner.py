@@ -1,0 +1,206 @@
+"""The loop: see, explain, guess the goal, experiment or plan, and fall back on the explorer."""
+
+import time
+from collections import deque
+from collections.abc import Iterator
+
+from playproof._language.model import load
+from playproof._learn.blank import Blank
+from playproof._learn.evidence import Evidence, Trial
+from playproof._learn.explorer import Scout
+from playproof._learn.journal import Journal
+from playproof._learn.printing import finished
+from playproof._learn.theory import Obstacle, Theory
+from playproof._learn.tiles.theory import tile_theories
+from playproof._record.book import Book
+from playproof._record.steps import RESET, Action, Outcome, Play, Record, Step
+
+_FREE_REVISIONS = 16
+_EFFORT = 400_000
+_LEAST_EFFORT = 5_000
+_SHARE_FOR_THINKING = 0.8
+
+
+class Learner:
+    """Plays a game that nobody explained, and writes its model. `seconds` is the CPU for the whole game."""
+
+    def __init__(self, seed: int = 0, seconds: float | None = None) -> None:
+        self.status = "looking at the first screen"
+        self.stopped_by: Obstacle | None = "perception"
+        self.predicted = 0
+        self._evidence = Evidence()
+        self._scout = Scout(self._evidence, seed)
+        self._journal = Journal()
+        self._theory: Theory = Blank(self._evidence)
+        self._seconds, self._used = seconds, 0.0
+        self._absorbed: dict[int, int] = {}
+        self._latest: Trial | None = None
+        self._source: str | None = None
+        self._route: deque[Action] = deque()
+        self._pace = _Pace()
+
+    def choose(self, play: Play) -> Action | None:
+        """The next action of the first play, or None to give up."""
+        started = time.process_time()
+        self._catch_up(1, play)
+        action = self._decide(play)
+        self._used += time.process_time() - started
+        return None if action == RESET and play.reset_would_restart else action
+
+    def study(self, record: Record) -> None:
+        """Learn from whatever the record holds that is new."""
+        for number, play in enumerate(record.plays, 1):
+            self._catch_up(number, play)
+        if self._evidence.stays:
+            self._revise()
+
+    def source(self) -> str:
+        """The model file, as of the latest revision."""
+        if self._source is None:
+            self._source = finished(self._theory)
+        return self._source
+
+    def book(self) -> Book:
+        self._journal.note(load(self.source()).program, self._latest)
+        return self._journal.book()
+
+    def _catch_up(self, number: int, play: Play) -> None:
+        self._evidence.turn_to(number, play.opening)
+        for step in play.steps[self._absorbed.get(number, 0) :]:
+            self._revise_if_due()
+            self._absorb(step)
+        self._absorbed[number] = len(play.steps)
+        if number == 1 and play.latest.state == "WIN":
+            self.status, self.stopped_by = "every level is cleared", None
+
+    def _absorb(self, step: Step) -> None:
+        theory, stay = self._theory, self._evidence.stay
+        position = len(stay.trials)
+        foreseen = theory.foreseen(stay, position, step.action)
+        trial = self._latest = self._evidence.add(step)
+        self._source = None
+        out_of_budget = trial.outcome == Outcome.LOST and self._evidence.gauges.ran_out(
+            stay.level, trial.after
+        )
+        on_course = (
+            foreseen is not None
+            and (foreseen == theory.seen(stay, position + 1) or trial.outcome != Outcome.PLAYING)
+            and (out_of_budget or theory.outcome(stay, foreseen) == trial.outcome)
+        )
+        if on_course and not theory.misses(stay, position, trial):
+            self.predicted += 1
+        else:
+            self._journal.surprised(trial)
+            self._pace.stale = True
+        if trial.outcome == Outcome.WON:
+            self._pace = _Pace()
+        elif self._route and not on_course:
+            self._pace.stumble()
+        if (
+            not on_course
+            or trial.outcome != Outcome.PLAYING
+            or (self._route and self._route.popleft() != step.action)
+        ):
+            self._route.clear()
+        self._pace.tick()
+
+    def _decide(self, play: Play) -> Action | None:
+        if play.latest.state != "NOT_FINISHED":
+            return RESET if play.latest.state == "GAME_OVER" else None
+        if not self._route:
+            self._revise_if_due()
+            if self._pace.may_plan and self._can_think():
+                self._seek_advice()
+        if self._route:
+            return self._route[0]
+        self._say("exploring")
+        return self._scout.choose(self._theory.guide())
+
+    def _seek_advice(self) -> None:
+        stay = self._evidence.stay
+        advice = self._theory.advise(self._effort())
+        self.stopped_by = advice.obstacle
+        self._pace.advised(bool(advice.actions))
+        too_long = len(advice.actions) > self._evidence.gauges.moves_left(stay.level, stay.now) + 1
+        if too_long and not stay.is_fresh and RESET not in advice.actions and self._pace.may_restart():
+            self._route.append(RESET)
+        else:
+            self._route.extend(advice.actions)
+        self._say(advice.purpose)
+
+    def _revise_if_due(self) -> None:
+        if self._pace.revision_due and self._can_think():
+            self._revise()
+
+    def _revise(self) -> None:
+        before = self._theory.draft
+        self._theory = _simplest(self._theories())
+        self._source = None
+        self._pace.revised(changed=self._theory.draft != before)
+        self._journal.note(self._theory.model.program, self._latest, whole=False)
+
+    def _theories(self) -> Iterator[Theory]:
+        yield from tile_theories(self._evidence)
+        yield Blank(self._evidence)
+
+    def _can_think(self) -> bool:
+        return self._seconds is None or self._used < self._seconds * _SHARE_FOR_THINKING
+
+    def _effort(self) -> int:
+        return max(_EFFORT >> self._pace.fruitless, _LEAST_EFFORT)
+
+    def _say(self, doing: str) -> None:
+        rules = len(self._theory.engine.rules)
+        self.status = f"level {self._evidence.stay.level}: {doing} ({rules} rule{'s' * (rules != 1)} known)"
+
+
+def _simplest(theories: Iterator[Theory]) -> Theory:
+    """The first of the cheapest. They are fitted one at a time, so one that leaves nothing over ends it."""
+    best = next(theories)
+    while best.cost and (other := next(theories, None)):
+        best = min(best, other, key=lambda theory: theory.cost)
+    return best
+
+
+class _Pace:
+    """Shares one level's steps between thinking and exploring. What keeps failing is tried less often."""
+
+    def __init__(self) -> None:
+        self.stale = True
+        self.fruitless = 0
+        self._revisions = self._stumbles = self._restarts = 0
+        self._until_revision = self._until_planning = 0
+
+    @property
+    def revision_due(self) -> bool:
+        return self.stale and self._until_revision <= 0
+
+    @property
+    def may_plan(self) -> bool:
+        return self._until_planning <= 0
+
+    def may_restart(self) -> bool:
+        self._restarts += 1
+        return self._restarts & (self._restarts - 1) == 0
+
+    def tick(self) -> None:
+        self._until_revision -= 1
+        self._until_planning -= 1
+
+    def revised(self, *, changed: bool) -> None:
+        self.stale = False
+        self._revisions += 1
+        self._until_revision = max(0, self._revisions - _FREE_REVISIONS) ** 2 // 8
+        if changed and self._revisions <= _FREE_REVISIONS:
+            self._until_planning = 0
+
+    def advised(self, usefully: bool) -> None:
+        if usefully:
+            self.stale = True
+        else:
+            self.fruitless += 1
+            self._until_planning = 4 * self.fruitless**2
+
+    def stumble(self) -> None:
+        self._stumbles += 1
+        self._until_planning = max(0, self._stumbles - 6) ** 2

@@ -1,0 +1,71 @@
+"""Turns a theory into the finished model file: its counter added, and what it cannot explain left undrawn."""
+
+import numpy as np
+
+from playproof._language.model import Model, load
+from playproof._learn import spelling
+from playproof._learn.counter import with_counter
+from playproof._learn.draft import Draft, Field
+from playproof._learn.evidence import Stay
+from playproof._learn.pixels import Mask, areas, from_digits, mask_of, misdrawn
+from playproof._learn.theory import Theory
+from playproof._record.screens import PIXELS, SIDE
+from playproof.model import Box
+
+_MOST_UNDRAWN = PIXELS // 8
+_MOST_BOXES = 6
+
+
+def finished(theory: Theory) -> str:
+    draft = with_counter(theory)
+    model = load(draft.source())
+    gaps = []
+    for level in theory.evidence.levels:
+        stray = 0
+        for stay in theory.evidence.on(level):
+            stray |= _stray_pixels(theory, model, stay)
+        gaps.append(_cover(from_digits(stray)))
+    if not any(gaps):
+        return draft.source()
+    constant, boxes = spelling.level_fact(
+        "UNDRAWN", "tuple[Box, ...]", [spelling.row(map(spelling.box, cover)) for cover in gaps]
+    )
+    leaving = Draft(
+        about=("Some parts of the screen change in ways that are not understood, and are left undrawn.",),
+        constants=(constant,),
+        board=(Field("undrawn", "Picture", f"stack(tuple(fill(box, 0) for box in {boxes}))"),),
+        undrawn="board.undrawn",
+    )
+    return (draft + leaving).source()
+
+
+def _stray_pixels(theory: Theory, model: Model, stay: Stay) -> int:
+    """What is drawn wrong although the objects are where the rules say. A wrong rule is never hidden."""
+    level, bare = model.read(stay.opening, stay.level), theory.level(stay)
+    state, objects = level.fresh, bare.fresh
+    stray = misdrawn(model.draw(level.board, state), stay.opening)
+    for position, trial in enumerate(stay.trials, 1):
+        state, _ = model.step(level, state, trial.action)
+        objects, _ = theory.engine.step(bare, objects, trial.action)
+        if objects != theory.seen(stay, position):
+            break
+        stray |= misdrawn(model.draw(level.board, state), trial.after)
+    return stray
+
+
+def _cover(stray: Mask) -> list[Box]:
+    """A few small boxes over the stray pixels, or none if they are all over the screen."""
+    from scipy import ndimage
+
+    for reach in (1, 2, 4):
+        grown = ndimage.binary_dilation(stray, np.ones((3, 3)), iterations=reach)
+        boxes = [_tight(stray & mask_of([box])) for box, _ in areas(grown)]
+        if len(boxes) <= _MOST_BOXES:
+            return boxes if mask_of(boxes).sum() <= _MOST_UNDRAWN else []
+    return []
+
+
+def _tight(pixels: Mask) -> Box:
+    rows, columns = np.divmod(np.flatnonzero(pixels), SIDE)
+    x, y = int(columns.min()), int(rows.min())
+    return Box(x, y, int(columns.max()) - x + 1, int(rows.max()) - y + 1)

@@ -1,0 +1,66 @@
+"""How values and sentences are written in a printed model."""
+
+from collections.abc import Iterable, Sequence
+
+from playproof.model import Box
+
+WIDTH = 110
+COLOUR_NAMES = (
+    *("WHITE", "SILVER", "GREY", "SLATE", "CHARCOAL", "BLACK", "MAGENTA", "PINK"),
+    *("RED", "BLUE", "CYAN", "YELLOW", "ORANGE", "MAROON", "GREEN", "PURPLE"),
+)
+
+
+def colour(value: int) -> str:
+    return COLOUR_NAMES[value]
+
+
+def word(value: int) -> str:
+    return COLOUR_NAMES[value].lower()
+
+
+def words(values: Iterable[int], conjunction: str = "or") -> str:
+    return listed([word(value) for value in values], conjunction)
+
+
+def listed(items: Sequence[str], conjunction: str = "and") -> str:
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def sentence(text: str) -> str:
+    return f"{text[:1].upper()}{text[1:]}."
+
+
+def row(items: Iterable[object]) -> str:
+    """A tuple on one line."""
+    texts = [str(item) for item in items]
+    return f"({texts[0]},)" if len(texts) == 1 else f"({', '.join(texts)})"
+
+
+def colours(values: Iterable[int]) -> str:
+    return row(map(colour, values))
+
+
+def box(value: Box) -> str:
+    return f"Box{row(value)}"
+
+
+def block(head: str, items: Iterable[object], tail: str = "") -> str:
+    """`head`, a tuple and `tail`, with an item a line if one line is too short."""
+    texts = [str(item) for item in items]
+    line = f"{head}{row(texts)}{tail}"
+    if len(line) <= WIDTH - 8 and "\n" not in line:
+        return line
+    return f"{head}(\n" + "".join(f"{indented(text)},\n" for text in texts) + f"){tail}"
+
+
+def indented(text: str) -> str:
+    return "\n".join(f"    {line}" if line else line for line in text.split("\n"))
+
+
+def level_fact(name: str, kind: str, values: Sequence[str]) -> tuple[str, str]:
+    """A constant's declaration and the expression that reads it: a table only if the levels differ."""
+    if len(set(values)) == 1:
+        return f"{name}: {kind} = {values[0]}", name
+    table = f"{name}_BY_LEVEL"
+    return block(f"{table}: tuple[{kind}, ...] = ", values), f"{table}[min(level, {len(values)}) - 1]"

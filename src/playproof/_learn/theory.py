@@ -1,0 +1,121 @@
+"""A theory: one way to see the screen, with the rules and goals that fit the evidence when it is seen so."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from playproof._language.model import Level, Model, load
+from playproof._language.types import Value
+from playproof._learn.draft import Condition, Draft
+from playproof._learn.evidence import Evidence, Stay, Trial
+from playproof._learn.explorer import Guide
+from playproof._learn.pixels import as_digits, misdrawn
+from playproof._record.steps import Action, Outcome
+
+type Obstacle = Literal["perception", "rules", "goal", "search"]
+type Test = Callable[[Value, Value], bool]
+
+_SAMPLE_NOW, _SAMPLE_EARLIER = 24, 8
+_UNEXPLAINED_WIN = 20
+
+
+@dataclass(frozen=True)
+class Advice:
+    """What to do next, and why. With no actions, `obstacle` says what stands in the way."""
+
+    actions: tuple[Action, ...] = ()
+    purpose: str = ""
+    obstacle: Obstacle = "rules"
+
+
+class Theory(ABC):
+    """`mechanics` is the draft without a goal, and `draft` has the goal and its rivals too."""
+
+    def __init__(self, evidence: Evidence, mechanics: Draft) -> None:
+        self.evidence, self.mechanics = evidence, mechanics
+        self.engine = load(mechanics.source())
+
+    @abstractmethod
+    def seen(self, stay: Stay, position: int) -> Value | None:
+        """The state that the screens show at a position, or None where they cannot be read."""
+
+    @abstractmethod
+    def advise(self, effort: int) -> Advice:
+        """A plan or an experiment from the latest state, looking at about `effort` successors."""
+
+    @property
+    @abstractmethod
+    def draft(self) -> Draft: ...
+
+    def guide(self) -> Guide | None:
+        """What the explorer should make of this theory when there is no plan."""
+        return None
+
+    @cached_property
+    def model(self) -> Model:
+        return load(self.draft.source())
+
+    def level(self, stay: Stay, model: Model | None = None) -> Level:
+        """Goals may add to the board, so each model reads its own. They all share states."""
+        model = model or self.engine
+        if (model, stay) not in self._levels:
+            self._levels[model, stay] = model.read(stay.opening, stay.level)
+        return self._levels[model, stay]
+
+    @cached_property
+    def _levels(self) -> dict[tuple[Model, Stay], Level]:
+        return {}
+
+    def foreseen(self, stay: Stay, position: int, action: Action) -> Value | None:
+        before = self.seen(stay, position)
+        return None if before is None else self.engine.step(self.level(stay), before, action)[0]
+
+    def misses(self, stay: Stay, position: int, trial: Trial) -> int:
+        """How many pixels of a trial the rules get wrong, counter bars aside."""
+        after = self.foreseen(stay, position, trial.action)
+        level = self.level(stay)
+        picture = self.engine.draw(level.board, level.fresh if after is None else after)
+        return (
+            misdrawn(picture, trial.after) & as_digits(~self.evidence.gauges.mask(stay.level))
+        ).bit_count()
+
+    def outcome(self, stay: Stay, state: Value) -> Outcome:
+        return self.model.outcome(self.level(stay, self.model).board, state)
+
+    @cached_property
+    def cost(self) -> float:
+        """What is left to describe: the pixels wrong on a sample of the trials, and wins without a goal."""
+        wrong = 0
+        for stay in self.evidence.stays:
+            moves = [(position, trial) for position, trial in stay.moves() if trial.before != trial.after]
+            size = _SAMPLE_NOW if stay is self.evidence.stay else _SAMPLE_EARLIER
+            wrong += sum(self.misses(stay, *move) for move in moves[:: len(moves) // size + 1])
+        return wrong + _UNEXPLAINED_WIN * (self.evidence.has_won and not self.draft.goals)
+
+    def verdicts(self, model: Model) -> list[tuple[Value, Value, bool]]:
+        """Each distinct board and state on record and whether it won, the winners first."""
+        found: list[tuple[Value, Value, bool]] = []
+        for stay in self.evidence.stays:
+            board, last = self.level(stay, model).board, len(stay.trials)
+            playing = [0, *(n + 1 for n, trial in enumerate(stay.trials) if trial.outcome == Outcome.PLAYING)]
+            states = dict.fromkeys(self.seen(stay, position) for position in reversed(playing))
+            if stay.cleared and (won := self.won_state(stay, last)) is not None:
+                found.append((board, won, True))
+            found += [(board, state, False) for state in states if state is not None]
+        return sorted(found, key=lambda verdict: not verdict[2])
+
+    def won_state(self, stay: Stay, position: int) -> Value | None:
+        """Some games never show the won board, and then the rules say what it was."""
+        shown = self.seen(stay, position)
+        if shown is None or shown == self.seen(stay, position - 1):
+            return self.foreseen(stay, position - 1, stay.trials[position - 1].action)
+        return shown
+
+
+def compiled_tests(draft: Draft, conditions: Sequence[Condition]) -> tuple[Model, list[Test]]:
+    """Guesses are judged by running the very text that would be printed."""
+    model = load((draft + Draft(goals=tuple(conditions))).source())
+    rivals = [rival.body for rival in model.program.rivals[: max(len(conditions) - 1, 0)]]
+    return model, [model.wins, *map(model.runner.function, rivals)][: len(conditions)]

@@ -1,0 +1,165 @@
+"""The goals that a screen of tiles may spell out, the likeliest and strictest first."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple
+
+from playproof._language.model import picture_of
+from playproof._learn import spelling
+from playproof._learn.draft import COLOURS, Condition, Draft, Field, function, record
+from playproof._learn.tiles.census import Census, Sheet
+from playproof.model import beside, frame_colour
+
+_MOST_INKS = 4
+_SAME, _DIFFERENT, _FREE = range(3)
+
+
+class Guess(NamedTuple):
+    """A goal, and what a model needs in order to state it."""
+
+    condition: Condition
+    needs: Draft
+
+
+@dataclass(frozen=True)
+class Tiling:
+    """Each level's tiles, and whether the state holds their phases in a palette or their colours."""
+
+    census: Census
+    tiles: dict[int, list[int]]
+    palettes: dict[int, tuple[int, ...]] | None
+
+    @property
+    def field(self) -> str:
+        return "state.phases" if self.palettes else "state.colours"
+
+    def values_where(self, test: str) -> str:
+        """The expression for the values whose `colour` passes a test."""
+        if self.palettes:
+            return f"tuple(n for n, colour in enumerate(board.palette) if {test})"
+        return f"tuple(colour for colour in range(16) if {test})"
+
+    def value_of(self, colour: str) -> str:
+        return f"board.palette.index({colour})" if self.palettes else colour
+
+
+def guesses(tiling: Tiling) -> list[Guess]:
+    return [*_by_clues(tiling), *_by_frames(tiling), *_all_one_colour(tiling)]
+
+
+def _pointers(census: Census, sheet: Sheet) -> Iterator[tuple[int, int, int]]:
+    """Each dot of a clue that points at a cell other than a clue: the clue, the ink and that cell."""
+    cells, pitch = sheet.lattice
+    for number, cell in enumerate(sheet.cells):
+        for dot in cell.dots if census.is_clue(cell) else ():
+            for other in beside(cells, cell.box, dot.dx, dot.dy, pitch):
+                if not census.is_clue(sheet.cells[other]):
+                    yield number, dot.colour, other
+
+
+def _by_clues(tiling: Tiling) -> Iterator[Guess]:
+    census = tiling.census
+    inks: set[int] = set()
+    hints: Counter[tuple[int, int]] = Counter()
+    for level, sheet in census.sheets.items():
+        colours = sheet.colours(sheet.opening)
+        for clue, ink, cell in _pointers(census, sheet):
+            if cell in tiling.tiles[level]:
+                inks.add(ink)
+            elif sheet.cells[cell].ground in census.inert_grounds:
+                hints[ink, _SAME if colours[clue] == colours[cell] else _DIFFERENT] += 1
+    if len(inks) > _MOST_INKS:
+        return
+    meanings = [dict(zip(sorted(inks), roles)) for roles in product(range(3), repeat=len(inks))]
+    meanings.sort(key=lambda meaning: _unlikeliness(meaning, hints))
+    for meaning in meanings:
+        same, different = ([ink for ink in meaning if meaning[ink] == role] for role in (_SAME, _DIFFERENT))
+        if same or different:
+            yield from _clue_goals(tiling, same, different)
+
+
+def _unlikeliness(meaning: dict[int, int], hints: Counter[tuple[int, int]]) -> tuple[int, int, int]:
+    """Inert panels are taken for solved examples. Then the strictest, and two inks seldom mean the same."""
+    against = sum(hints[ink, 1 - role] for ink, role in meaning.items() if role != _FREE)
+    return against, list(meaning.values()).count(_FREE), -len(set(meaning.values()))
+
+
+def _clue_goals(tiling: Tiling, same: list[int], different: list[int]) -> Iterator[Guess]:
+    allowed = tiling.values_where("(colour == clue.colour) == (dot.ink in same)")
+    demands = function(
+        f"clue_demands(board: Board, same: {COLOURS}, different: {COLOURS}) -> tuple[Demand, ...]",
+        "What clues ask of tiles: their own colour at dots in `same`, and another at `different` ones.",
+        f"""
+        return tuple(
+            Demand(
+                dot.tile,
+                {allowed},
+            )
+            for clue in board.clues
+            for dot in clue.pointers
+            if dot.ink in same or dot.ink in different
+        )""",
+    )
+    name = "_".join(
+        [*(f"{spelling.word(i)}_matches" for i in same), *(f"{spelling.word(i)}_differs" for i in different)]
+    )
+    asks = [f"its centre's colour at {spelling.words(same)} dots"] * bool(same)
+    asks += [
+        f"{'another' if same else 'a colour other than its centre'} at {spelling.words(different)} dots"
+    ] * bool(different)
+    clause = f"around each clue, the tiles have {spelling.listed(asks)}"
+    test = (
+        f"meets({tiling.field}, clue_demands(board, {spelling.colours(same)}, {spelling.colours(different)}))"
+    )
+    if different:
+        groups = function(
+            "pointed_at(board: Board, inks: tuple[Colour, ...]) -> tuple[tuple[int, ...], ...]",
+            "For each clue, the tiles at its dots of these colours.",
+            "return tuple(tuple(p.tile for p in clue.pointers if p.ink in inks) for clue in board.clues)",
+        )
+        strict = f"{test} and alike(\n    {tiling.field}, pointed_at(board, {spelling.colours(different)})\n)"
+        condition = Condition(f"{name}_alike", f"{clause}, and those that differ share one colour", strict)
+        yield Guess(condition, Draft(helpers=(demands, groups)))
+    yield Guess(Condition(name, clause, test), Draft(helpers=(demands,)))
+
+
+def _by_frames(tiling: Tiling) -> Iterator[Guess]:
+    if not any(
+        frame_colour(picture_of(sheet.opening), sheet.lattice.cells[tile]) >= 0
+        for level, sheet in tiling.census.sheets.items()
+        for tile in tiling.tiles[level]
+    ):
+        return
+    wanted = tiling.value_of("frame.colour")
+    needs = Draft(
+        kinds=(
+            record("kind", "Frame", "A border or corner marks round a tile.", "tile: int", "colour: Colour"),
+        ),
+        reading=("frames = tuple(Frame(n, frame_colour(screen, box)) for n, box in enumerate(boxes))",),
+        board=(
+            Field("frames", "tuple[Frame, ...]", "tuple(frame for frame in frames if frame.colour >= 0)"),
+        ),
+        helpers=(
+            function(
+                "frame_demands(board: Board) -> tuple[Demand, ...]",
+                "Each frame asks for its own colour.",
+                f"return tuple(Demand(frame.tile, ({wanted},)) for frame in board.frames)",
+            ),
+        ),
+    )
+    test = f"meets({tiling.field}, frame_demands(board))"
+    yield Guess(Condition("every_frame_filled", "each framed tile has its frame's colour", test), needs)
+
+
+def _all_one_colour(tiling: Tiling) -> Iterator[Guess]:
+    demands = function(
+        "all_of_colour(board: Board, colour: Colour) -> tuple[Demand, ...]",
+        "Asks one colour of every tile.",
+        f"return tuple(Demand(tile, ({tiling.value_of('colour')},)) for tile in range(len(board.tiles)))",
+    )
+    for colour in tiling.palettes[min(tiling.palettes)] if tiling.palettes else ():
+        test = f"meets({tiling.field}, all_of_colour(board, {spelling.colour(colour)}))"
+        condition = Condition(f"all_{spelling.word(colour)}", f"every tile is {spelling.word(colour)}", test)
+        yield Guess(condition, Draft(helpers=(demands,)))

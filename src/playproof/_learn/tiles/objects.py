@@ -1,0 +1,116 @@
+"""The part of a model that reads and draws tiles and clues."""
+
+from playproof._learn import spelling
+from playproof._learn.draft import SITUATION, Draft, Field, function, record
+from playproof._learn.tiles.census import Census
+from playproof._learn.tiles.goals import Tiling
+
+
+def cells_draft(census: Census) -> Draft:
+    """Leaves `lattice` and its live `cells` defined in `read`."""
+    draft = Draft(constants=census.parse.constants, reading=(f"lattice = {census.parse.expression}",))
+    if not census.inert_grounds:
+        return draft + Draft(reading=("cells = lattice.cells",))
+    return draft + Draft(
+        about=(f"Cells on a {spelling.words(census.inert_grounds)} ground do nothing.",),
+        constants=(f"INERT_GROUNDS = {spelling.colours(census.inert_grounds)}",),
+        reading=(
+            "cells = tuple(box for box in lattice.cells if colour_around(screen, box) not in INERT_GROUNDS)",
+        ),
+    )
+
+
+def tiles_draft(tiling: Tiling, links: str, targets: str) -> Draft:
+    """`links` is the expression for a tile's linked tiles, if any; `targets` the board's clickable things."""
+    census = tiling.census
+    tests = ["not is_clue(screen, box)"] * bool(census.clue_inks)
+    if _has_odd_cells(tiling):
+        tests.append("centre_colour(screen, box) in palette")
+    boxes = f"tuple(box for box in cells if {' and '.join(tests)})" if tests else "cells"
+    name, value = tiling.field.removeprefix("state."), "centre_colour(screen, box)"
+    value = f"palette.index({value})" if tiling.palettes else value
+    draft = Draft(
+        reading=(f"boxes = {boxes}",),
+        state=(Field(name, "tuple[int, ...]", f"tuple({value} for box in boxes)"),),
+        helpers=(
+            function(
+                f"targets({SITUATION}) -> tuple[Box, ...]",
+                "What can be clicked.",
+                f"return tuple(thing.box for thing in board.{targets})",
+            ),
+        ),
+    )
+    return draft + _tiles(tiling, links) + (_clues(census) if census.clue_inks else Draft())
+
+
+def _has_odd_cells(tiling: Tiling) -> bool:
+    return any(
+        tiling.tiles[level] != tiling.census.movable(sheet) for level, sheet in tiling.census.sheets.items()
+    )
+
+
+def _tiles(tiling: Tiling, links: str) -> Draft:
+    marked = tiling.census.has_marks
+    fields = ["box: Box", *["marks: tuple[Dot, ...]"] * marked, *["linked: tuple[int, ...]"] * bool(links)]
+    extras = ["the marks on it"] * marked + ["the tiles linked to it"] * bool(links)
+    doc = f"A square whose colour can change{', with ' * bool(extras)}{spelling.listed(extras)}."
+    colour = "board.palette[value]" if tiling.palettes else "value"
+    one = f"draw_glyph(tile.box, {colour}, tile.marks)" if marked else f"fill(tile.box, {colour})"
+    draft = Draft(
+        kinds=(record("kind", "Tile", doc, *fields),),
+        layers=(f"stack(tuple(\n    {one}\n    for tile, value in zip(board.tiles, {tiling.field})\n))",),
+    )
+    if not extras:
+        return draft + Draft(board=(Field("tiles", "tuple[Tile, ...]", "tuple(Tile(box) for box in boxes)"),))
+    lines = ["marks = read_dots(screen, box)"] * marked + [f"linked = {links}"] * bool(links)
+    reader = function(
+        "read_tile(screen: Picture, box: Box, boxes: tuple[Box, ...], pitch: int) -> Tile",
+        "The tile in one of the boxes.",
+        "\n".join([*lines, f"return Tile({', '.join(field.split(':')[0] for field in fields)})"]),
+    )
+    tiles = "tuple(read_tile(screen, box, boxes, lattice.pitch) for box in boxes)"
+    return draft + Draft(board=(Field("tiles", "tuple[Tile, ...]", tiles),), helpers=(reader,))
+
+
+def _clues(census: Census) -> Draft:
+    fields = "box: Box", "colour: Colour", "dots: tuple[Dot, ...]", "pointers: tuple[Pointer, ...]"
+    doc = "A fixed miniature of its surroundings, whose dots point at the tiles next to it."
+    clues = "tuple(read_clue(screen, box, boxes, lattice.pitch) for box in cells if is_clue(screen, box))"
+    return Draft(
+        about=("Clues are miniatures of the tiles around them.",),
+        constants=(f"CLUE_INKS = {spelling.colours(census.clue_inks)}",),
+        kinds=(
+            record(
+                "kind",
+                "Pointer",
+                "The colour of a clue's dot, and the tile that it points at.",
+                "ink: Colour",
+                "tile: int",
+            ),
+            record("kind", "Clue", doc, *fields),
+        ),
+        board=(Field("clues", "tuple[Clue, ...]", clues),),
+        layers=("draw_clues(board)",),
+        helpers=(
+            function(
+                "is_clue(screen: Picture, box: Box) -> bool",
+                "The cell has a dot in one of the clues' inks.",
+                "return any(dot.colour in CLUE_INKS for dot in read_dots(screen, box))",
+            ),
+            function(
+                "read_clue(screen: Picture, box: Box, boxes: tuple[Box, ...], pitch: int) -> Clue",
+                "The clue in a box, among the tiles in `boxes`.",
+                """
+                dots = read_dots(screen, box)
+                pointers = tuple(
+                    Pointer(dot.colour, n) for dot in dots for n in beside(boxes, box, dot.dx, dot.dy, pitch)
+                )
+                return Clue(box, centre_colour(screen, box), dots, pointers)""",
+            ),
+            function(
+                "draw_clues(board: Board) -> Picture",
+                "The clues, which never change.",
+                "return stack(tuple(draw_glyph(clue.box, clue.colour, clue.dots) for clue in board.clues))",
+            ),
+        ),
+    )

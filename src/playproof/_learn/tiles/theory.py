@@ -1,0 +1,226 @@
+"""Theories of tiles: puts the mechanisms together, keeps the goals that fit, and plans or experiments."""
+
+from abc import abstractmethod
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+
+from playproof._language.model import Model, load
+from playproof._language.types import Value
+from playproof._learn.draft import Draft
+from playproof._learn.evidence import Evidence, Stay
+from playproof._learn.pixels import click_on
+from playproof._learn.theory import Advice, Obstacle, Theory, compiled_tests
+from playproof._learn.tiles.census import Census, Sheet, parses
+from playproof._learn.tiles.cycles import stencil_of
+from playproof._learn.tiles.goals import Guess, Tiling, guesses
+from playproof._learn.tiles.objects import cells_draft, tiles_draft
+from playproof._learn.tiles.palettes import palettes_of, successors_on
+from playproof._learn.tiles.rings import Button, buttons_of, rings_draft
+from playproof._plan import Found, Limits, OutOfBudget, plan
+from playproof._plan.moves import Moves
+from playproof._plan.search import breadth_first
+from playproof._record.steps import CLICK_ID, Action
+
+_GOALS_TRIED = 24
+_PRESSES_TO_BE_SURE = 6
+
+
+def tile_theories(evidence: Evidence) -> Iterator[Theory]:
+    for parse in parses(evidence) if CLICK_ID in evidence.offered else ():
+        census = Census(evidence, parse)
+        effective = [c for sheet in census.sheets.values() for c in sheet.changes if c.before != c.after]
+        on_cells = sum(change.hit is not None for change in effective)
+        theory = (
+            (_cycling if 2 * on_cells > len(effective) else _turning)(evidence, census) if effective else None
+        )
+        if theory:
+            yield theory
+
+
+def _cycling(evidence: Evidence, census: Census) -> Theory | None:
+    palettes = palettes_of(census)
+    tiles = {
+        level: [
+            n for n in census.movable(sheet) if sheet.colours(sheet.opening)[n] in palettes.by_level[level]
+        ]
+        for level, sheet in census.sheets.items()
+    }
+    if not (stencil := stencil_of(census, tiles)):
+        return None
+    tiling = Tiling(census, tiles, palettes.by_level)
+    draft = (
+        stencil.draft() + cells_draft(census) + palettes.draft + tiles_draft(tiling, stencil.links, "tiles")
+    )
+    return _Cycling(evidence, draft, tiling)
+
+
+def _turning(evidence: Evidence, census: Census) -> Theory | None:
+    buttons = buttons_of(census)
+    if not any(button.rings for level in buttons.values() for button in level):
+        return None
+    tiling = Tiling(census, {level: census.movable(sheet) for level, sheet in census.sheets.items()}, None)
+    draft = cells_draft(census) + tiles_draft(tiling, "", "buttons") + rings_draft(buttons)
+    return _Turning(evidence, draft, tiling, buttons)
+
+
+class _Tiles(Theory):
+    def __init__(self, evidence: Evidence, mechanics: Draft, tiling: Tiling) -> None:
+        super().__init__(evidence, mechanics)
+        self.tiling = tiling
+
+    def seen(self, stay: Stay, position: int) -> Value | None:
+        if stay.level not in self.tiling.tiles:
+            return None
+        shown = self.tiling.census.sheets[stay.level].colours(stay.screen(position))
+        colours = [shown[tile] for tile in self.tiling.tiles[stay.level]]
+        if not self.tiling.palettes:
+            return (tuple(colours),)
+        palette = self.tiling.palettes[stay.level]
+        return (tuple(map(palette.index, colours)),) if set(colours) <= set(palette) else None
+
+    @cached_property
+    def goals(self) -> list[Guess]:
+        """The guesses that are true on every won board and false on every other."""
+        found = guesses(self.tiling)
+        needs = sum((guess.needs for guess in found), self.mechanics)
+        model, tests = compiled_tests(needs, [guess.condition for guess in found])
+        verdicts = self.verdicts(model)
+        return [
+            guess
+            for guess, test in zip(found, tests)
+            if all(test(board, state) == won for board, state, won in verdicts)
+        ]
+
+    @cached_property
+    def draft(self) -> Draft:
+        return sum((guess.needs + Draft(goals=(guess.condition,)) for guess in self.goals), self.mechanics)
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.tiling.census.sheets[self.evidence.stay.level]
+
+    def advise(self, effort: int) -> Advice:
+        stay = self.evidence.stay
+        state = self.seen(stay, len(stay.trials))
+        if state is None:
+            return Advice(obstacle="perception")
+        if first := self._first_experiment():
+            return Advice(first, "trying something untested")
+        obstacle: Obstacle = "rules" if self.goals else "goal"
+        for model in self._goal_models():
+            result = plan(model, self.level(stay, model), state, self.evidence.offered, Limits(effort))
+            if isinstance(result, Found) and result.actions:
+                return Advice(self._arranged(result.actions, state), "following a plan", "goal")
+            if isinstance(result, OutOfBudget):
+                obstacle = "search"
+                break
+        return Advice(self._last_experiment(state, effort), "testing the rules", obstacle)
+
+    def _goal_models(self) -> Iterator[Model]:
+        for guess in self.goals[:_GOALS_TRIED]:
+            yield load((self.mechanics + guess.needs + Draft(goals=(guess.condition,))).source())
+
+    def _arranged(self, actions: tuple[Action, ...], state: Value) -> tuple[Action, ...]:
+        return actions
+
+    @abstractmethod
+    def _first_experiment(self) -> tuple[Action, ...]:
+        """What is worth knowing before any plan."""
+
+    @abstractmethod
+    def _last_experiment(self, state: Value, effort: int) -> tuple[Action, ...]:
+        """What to test when no goal can be reached under the rules."""
+
+
+class _Cycling(_Tiles):
+    def _first_experiment(self) -> tuple[Action, ...]:
+        """Until a level is won, actions are cheap: click once on each ground."""
+        census, sheet = self.tiling.census, self.sheet
+        tried = {sheet.cells[n].ground for n in sheet.dull | sheet.restless if not sheet.cells[n].dots}
+        untried = [
+            cell
+            for n in census.movable(sheet)
+            if not (cell := sheet.cells[n]).dots and cell.ground not in tried
+        ]
+        return (click_on(untried[0].box),) if untried and not self.evidence.has_won else ()
+
+    def _last_experiment(self, state: Value, effort: int) -> tuple[Action, ...]:
+        """A colour whose successor is unknown, or else a cell never clicked."""
+        sheet, known = self.sheet, successors_on(self.sheet)
+        colours = sheet.colours(self.evidence.stay.now)
+        clicked = {
+            (change.hit, change.before[change.hit]) for change in sheet.changes if change.hit is not None
+        }
+        cells = self.tiling.census.movable(sheet)
+        dull = {colours[n] for n in sheet.dull}
+        fresh = [n for n in cells if (n, colours[n]) not in clicked and colours[n] not in dull]
+        choices = [n for n in fresh if colours[n] not in known] or [
+            n for n in fresh if n not in dict(clicked)
+        ]
+        return tuple(click_on(sheet.cells[n].box) for n in choices[:1])
+
+    def _arranged(self, actions: tuple[Action, ...], state: Value) -> tuple[Action, ...]:
+        """Clicks commute, so end on the one without which most rival goals hold. That tests them for free."""
+        model = self.model
+        level = self.level(self.evidence.stay, model)
+        rivals = [model.under(rival) for rival in model.program.rivals]
+
+        def tested(last: int) -> int:
+            before = self.engine.run(
+                self.level(self.evidence.stay), state, actions[:last] + actions[last + 1 :]
+            )
+            return sum(rival.wins(level.board, before) for rival in rivals)
+
+        last = max(range(len(actions)), key=tested)
+        return actions[:last] + actions[last + 1 :] + (actions[last],)
+
+
+class _Turning(_Tiles):
+    def __init__(
+        self, evidence: Evidence, mechanics: Draft, tiling: Tiling, buttons: dict[int, list[Button]]
+    ) -> None:
+        super().__init__(evidence, mechanics, tiling)
+        self._all = buttons
+
+    @cached_property
+    def _buttons(self) -> list[Button]:
+        """This level's things that look like buttons which have worked."""
+        looks = {button.look for level in self._all.values() for button in level if button.rings}
+        return [button for button in self._all[self.evidence.stay.level] if button.look in looks]
+
+    def _first_experiment(self) -> tuple[Action, ...]:
+        here = self._buttons if self.evidence.has_won else self._distinct_things()
+        return tuple(button.click for button in here if not button.presses)[:1]
+
+    def _distinct_things(self) -> list[Button]:
+        things = self._all[self.evidence.stay.level]
+        tried = {thing.look for thing in things if thing.presses}
+        return self._buttons + [thing for thing in things if thing.look not in tried]
+
+    def _last_experiment(self, state: Value, effort: int) -> tuple[Action, ...]:
+        """Bring a colour that stands out to a tile where it is unknown what some button does, and press."""
+        if untried := [thing.click for thing in self._distinct_things() if not thing.presses]:
+            return (untried[0],)
+        counts = Counter(state[0])
+        usual = max(counts.values())
+        doubts = [
+            (button, [n for n, row in enumerate(button.possible) if row.sum() > 1])
+            for button in sorted(self._buttons, key=lambda button: (not button.rings, button.presses))
+            if button.presses < _PRESSES_TO_BE_SURE * len(state[0])
+        ]
+
+        def telling(reached: Value) -> list[Action]:
+            colours = reached[0]
+            return [
+                button.click for button, tiles in doubts if any(counts[colours[n]] < usual for n in tiles)
+            ]
+
+        level = self.level(self.evidence.stay)
+        moves = Moves(self.engine, level.board, self.evidence.offered)
+        route = breadth_first(
+            self.engine, level.board, state, moves, Limits(effort // 8), lambda s: bool(telling(s))
+        )
+        if not isinstance(route, Found):
+            return ()
+        return (*route.actions, telling(self.engine.run(level, state, route.actions))[0])
