@@ -40,6 +40,11 @@ def test_a_game_is_never_restarted_and_never_played_past_its_end(tmp_path, monke
     assert sorted(path.name for path in tmp_path.iterdir()) == ["metadata.json", "toy.py"]
 
 
+def test_a_step_that_both_clears_and_loses_leaves_a_way_on(tmp_path):
+    play = replay(find_game(write_game(tmp_path, "self.next_level(); self.lose()")), 0, [ODD, RESET])
+    assert (play.latest.state, play.latest.levels_completed) == ("NOT_FINISHED", 1)
+
+
 @pytest.mark.parametrize(
     ("key_4", "cause"),
     [

@@ -41,7 +41,7 @@ class EngineGame(Game):
             )
         if before.state == "WIN":
             raise Refused(f"{action} was not sent: {self._name} is already won")
-        if action == RESET and self._tail.reset_would_restart:
+        if action == RESET and before.state != "GAME_OVER" and self._tail.reset_would_restart:
             raise Refused(f"RESET was not sent: at the start of a level it would restart {self._name}")
         if action != RESET and before.state == "GAME_OVER":
             raise Refused(f"{action} was not sent: the level is lost, and only RESET goes on")
