@@ -8,8 +8,8 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import TracebackType
 from typing import IO, Any, Self, cast
@@ -17,6 +17,8 @@ from typing import IO, Any, Self, cast
 from playproof._errors import BadInput, PlayproofError
 
 _HEADER_BYTES = 8
+_WATCHDOG_SECONDS = 10
+_serving = False
 _SERVE = "import sys; sys.path.append(sys.argv[1]); from playproof._child import _serve; _serve()"
 
 
@@ -39,6 +41,10 @@ class Child:
             raise BadInput(f"{self._subject} gave no answer in {seconds:g} s and was stopped") from None
         except (EOFError, BrokenPipeError):
             code = self.close()
+            if code == -signal.SIGPROF:
+                raise BadInput(
+                    f"{self._subject} ran for {_WATCHDOG_SECONDS} s on one step and was stopped"
+                ) from None
             raise BadInput(f"{self._subject} crashed: its process ended with status {code}") from None
         except BaseException:
             self.close()  # Its answer would be taken for that of the next call.
@@ -83,6 +89,18 @@ class Child:
         return self._process.stdin, self._process.stdout
 
 
+@contextmanager
+def watchdog() -> Iterator[None]:
+    """In a child, end the process if the block runs away. The signal kills even inside a C loop."""
+    if _serving:
+        signal.setitimer(signal.ITIMER_PROF, _WATCHDOG_SECONDS)
+    try:
+        yield
+    finally:
+        if _serving:
+            signal.setitimer(signal.ITIMER_PROF, 0)
+
+
 def _send(stream: IO[bytes], message: object) -> None:
     body = pickle.dumps(message)
     stream.write(len(body).to_bytes(_HEADER_BYTES) + body)
@@ -105,6 +123,8 @@ def _receive(descriptor: int, deadline: float | None) -> Any:
 
 
 def _serve() -> None:
+    global _serving
+    _serving = True
     # The code that we run may print or read, so the pipes move off the standard streams.
     requests, replies = os.dup(0), os.fdopen(os.dup(1), "wb")
     nothing = os.open(os.devnull, os.O_RDWR)

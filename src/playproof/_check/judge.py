@@ -1,6 +1,7 @@
 """Threads a model's state through a record and compares each step with what happened."""
 
 from playproof._check.report import Report, StepVerdict, Truth, VisitVerdict, Wrong
+from playproof._child import watchdog
 from playproof._language.model import Aimed, Level, Model, RunningRule, picture_of
 from playproof._language.types import Value
 from playproof._record.screens import SIDE, Screen
@@ -12,9 +13,10 @@ from playproof.model._pictures import _nonzero_digits, _unpack
 def check(model: Model, record: Record) -> Report:
     verdicts: list[VisitVerdict] = []
     for play, visit in record.visits():
-        level = model.read(visit.opening, visit.level)
-        follows = verdicts and verdicts[-1].play == play
-        start = model.enter(*level, verdicts[-1].end) if follows else level.fresh
+        with watchdog():
+            level = model.read(visit.opening, visit.level)
+            follows = verdicts and verdicts[-1].play == play
+            start = model.enter(*level, verdicts[-1].end) if follows else level.fresh
         verdicts.append(check_visit(model, play, visit, level, start, reread=True))
     return Report(
         tuple(rule.name for rule in model.rules), tuple(law.name for law in model.laws), tuple(verdicts)
@@ -25,15 +27,17 @@ def check_visit(
     model: Model, play: int, visit: Visit, level: Level, start: Value, *, reread: bool
 ) -> VisitVerdict:
     """With `reread`, the state is read from the screen after a wrong step, so one slip costs one step."""
-    picture = model.draw(level.board, start)
+    with watchdog():
+        picture, outcome = model.draw(level.board, start), model.outcome(level.board, start)
     opening_wrong = None
-    if cause := _mismatch(picture, visit.opening, model.outcome(level.board, start), Outcome.PLAYING):
+    if cause := _mismatch(picture, visit.opening, outcome, Outcome.PLAYING):
         before = visit.steps[0].number - 1 if visit.steps else 0
         opening_wrong = Wrong(play, before, visit.level, None, (), cause, _cells(picture, visit.opening))
     current, state, verdicts = level, start, []
     for step in visit.steps:
         current = level if step.action == RESET else current
-        verdict, current, state = _check_step(model, play, step, current, state, reread)
+        with watchdog():
+            verdict, current, state = _check_step(model, play, step, current, state, reread)
         verdicts.append(verdict)
     drawn = picture[0].bit_count() // 4
     return VisitVerdict(play, visit.level, level, start, opening_wrong, drawn, tuple(verdicts))

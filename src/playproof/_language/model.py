@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from playproof._child import watchdog
 from playproof._language import tree
 from playproof._language.program import Program, Rival, parse_model
+from playproof._language.refusal import ModelError
 from playproof._language.to_python import Runner
 from playproof._language.types import Value
 from playproof._record.screens import PIXELS, Screen
@@ -48,7 +50,12 @@ def picture_of(screen: Screen) -> Picture:
 
 @lru_cache(maxsize=16)
 def load(source: str) -> "Model":
-    return Model(parse_model(source))
+    program = parse_model(source)
+    try:
+        with watchdog():
+            return Model(program)
+    except (SyntaxError, RecursionError):  # Python's own compiler allows only so much nesting.
+        raise ModelError("the model nests too deeply; split long expressions and nested loops") from None
 
 
 class Model:

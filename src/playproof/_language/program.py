@@ -2,7 +2,9 @@
 
 import ast
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import reduce
 
 from playproof._language import tree
 from playproof._language.module import Module, library
@@ -82,6 +84,11 @@ class Program:
         rivals = [function for rival in self.rivals for function in (rival.guard, rival.body)]
         roots = [self.draw, self.targets, self.enter, self.wins, self.loses, *guarded, *rivals]
         return [function for function in roots if function]
+
+    def theory(self, names: Iterable[str]) -> "Program":
+        """The model under these of its rivals at once."""
+        rivals = {rival.name: rival for rival in self.rivals}
+        return reduce(Program.under, (rivals[name] for name in names), self)
 
     def under(self, rival: Rival) -> "Program":
         """The model with the rival in the place of what it rivals."""

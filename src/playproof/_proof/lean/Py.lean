@@ -1,0 +1,198 @@
+/-! ## Python's operations
+
+Each is total, and gives what the model language gives: `x // 0 = 0`, `x % 0 = x`, a blank value for an
+index out of range, and -1 for the index of a missing item. They are written with recursors, which the
+kernel runs several times faster than pattern matching. -/
+
+namespace Py
+variable {α β γ : Type}
+
+def ite (test : Bool) (yes no : α) : α := Bool.rec no yes test
+def and (a b : Bool) : Bool := Bool.rec false b a
+def or (a b : Bool) : Bool := Bool.rec b true a
+def not (a : Bool) : Bool := Bool.rec true false a
+
+/-- `m - n`, which may be negative. -/
+def difference (m n : Nat) : Int := Bool.rec (.negSucc (Nat.sub n m.succ)) (.ofNat (Nat.sub m n)) (Nat.ble n m)
+def negate (a : Int) : Int := Int.rec (difference (nat_lit 0)) (fun m => .ofNat m.succ) a
+def add (a b : Int) : Int :=
+  Int.rec (fun m => Int.rec (fun n => .ofNat (Nat.add m n)) (fun n => difference m n.succ) b)
+    (fun m => Int.rec (fun n => difference n m.succ) (fun n => .negSucc (Nat.add m n).succ) b) a
+def sub (a b : Int) : Int :=
+  Int.rec (fun m => Int.rec (difference m) (fun n => .ofNat (Nat.add m n.succ)) b)
+    (fun m => Int.rec (fun n => .negSucc (Nat.add m n)) (fun n => difference n m) b) a
+/-- A fast operation where neither number is negative, and Lean's own elsewhere. -/
+def onNats (fast : Nat → Nat → Nat) (general : Int → Int → Int) (a b : Int) : Int :=
+  Int.rec (fun m => Int.rec (fun n => .ofNat (fast m n)) (fun _ => general a b) b) (fun _ => general a b) a
+def mul (a b : Int) : Int := onNats Nat.mul Int.mul a b
+def div (a b : Int) : Int := onNats Nat.div Int.fdiv a b
+def mod (a b : Int) : Int := onNats Nat.mod Int.fmod a b
+def le (a b : Int) : Bool :=
+  Int.rec (fun m => Int.rec (Nat.ble m) (fun _ => false) b) (fun m => Int.rec (fun _ => true) (Nat.ble · m) b) a
+def lt (a b : Int) : Bool := Bool.rec true false (le b a)
+def min (a b : Int) : Int := Bool.rec b a (le a b)
+def max (a b : Int) : Int := Bool.rec a b (le a b)
+def abs (a : Int) : Int := Int.rec .ofNat (fun m => .ofNat m.succ) a
+def int (test : Bool) : Int := Bool.rec (.ofNat (nat_lit 0)) (.ofNat (nat_lit 1)) test
+/-- The number, or 0 if it is negative. -/
+def natural (a : Int) : Nat := Int.rec (fun m => m) (fun _ => nat_lit 0) a
+
+def all (items : List α) (test : α → Bool) : Bool := List.rec true (fun a _ rest => Bool.rec false rest (test a)) items
+def any (items : List α) (test : α → Bool) : Bool := List.rec false (fun a _ rest => Bool.rec rest true (test a)) items
+def map (items : List α) (f : α → β) : List β := List.rec [] (fun a _ rest => f a :: rest) items
+def filter (items : List α) (test : α → Bool) : List α :=
+  List.rec [] (fun a _ rest => Bool.rec rest (a :: rest) (test a)) items
+def append (front back : List α) : List α := List.rec back (fun a _ rest => a :: rest) front
+def flatMap (items : List α) (f : α → List β) : List β := List.rec [] (fun a _ rest => append (f a) rest) items
+/-- A `for` loop that carries `start` from turn to turn. -/
+def fold (items : List α) (start : β) (turn : β → α → β) : β :=
+  List.rec (motive := fun _ => β → β) (fun carried => carried) (fun a _ rest carried => rest (turn carried a)) items start
+/-- A `for` loop whose turns also say whether to stop. -/
+def loop (items : List α) (start : β) (turn : β → α → Bool × β) : β :=
+  List.rec (motive := fun _ => β → β) (fun carried => carried)
+    (fun a _ rest carried => Prod.rec (fun stop next => Bool.rec (rest next) next stop) (turn carried a)) items start
+def total (items : List α) (f : α → Nat) : Nat := List.rec (nat_lit 0) (fun a _ rest => Nat.add (f a) rest) items
+def length (items : List α) : Nat := List.rec (nat_lit 0) (fun _ _ rest => rest.succ) items
+def len (items : List α) : Int := .ofNat (length items)
+def sum (items : List Int) : Int := List.rec (.ofNat (nat_lit 0)) (fun a _ rest => add a rest) items
+def nonempty (items : List α) : Bool := List.rec false (fun _ _ _ => true) items
+def reversed (items : List α) : List α := fold items [] fun rest a => a :: rest
+def first (items : List α) : Option α := List.rec none (fun a _ _ => some a) items
+def next (items : List α) (default : α) : α := List.rec default (fun a _ _ => a) items
+def skip (n : Nat) (items : List α) : List α := Nat.rec items (fun _ rest => List.rec [] (fun _ tail _ => tail) rest) n
+def keep (n : Nat) (items : List α) : List α :=
+  List.rec (motive := fun _ => Nat → List α) (fun _ => []) (fun a _ rest n => Nat.rec [] (fun m _ => a :: rest m) n) items n
+/-- Where a slice starts or ends: negative numbers count from the back. -/
+def place (items : List α) (i : Int) : Nat := Int.rec (fun n => n) (fun n => Nat.sub (length items) n.succ) i
+def drop (items : List α) (start : Int) : List α := skip (place items start) items
+def take (items : List α) (stop : Int) : List α := keep (place items stop) items
+def slice (items : List α) (start stop : Int) : List α := skip (place items start) (take items stop)
+def times (items : List α) (n : Int) : List α := Nat.rec [] (fun _ rest => append items rest) (natural n)
+def zip (lefts : List α) (rights : List β) : List (α × β) :=
+  List.rec (motive := fun _ => List β → List (α × β)) (fun _ => [])
+    (fun a _ rest others => List.rec [] (fun b tail _ => (a, b) :: rest tail) others) lefts rights
+/-- The numbers from 0 to `n - 1`. -/
+def below (n : Nat) : List Nat := Nat.rec [] (fun left rest => Nat.sub n left.succ :: rest) n
+def range (start stop : Int) : List Int := map (below (natural (sub stop start))) fun n => add start (.ofNat n)
+def stride (start stop step : Int) : List Int :=
+  map (below (natural (negate (div (sub start stop) step)))) fun n => add start (mul (.ofNat n) step)
+def enumerate (items : List α) : List (Int × α) := zip (map (below (length items)) .ofNat) items
+/-- The items in order of their ranks. Ties keep their order. -/
+def sorted (ranked : List (Int × α)) : List α :=
+  let insert (new : Int × α) (others : List (Int × α)) : List (Int × α) :=
+    List.rec [new] (fun old tail rest => Bool.rec (old :: rest) (new :: old :: tail) (le new.1 old.1)) others
+  map (List.rec [] (fun new _ rest => insert new rest) ranked) (·.2)
+def absent (value : Option α) : Bool := Option.rec true (fun _ => false) value
+/-- What follows a loop that may have returned. -/
+def afterLoop (returned : Option α) (leave : α → β) (goOn : β) : β := Option.rec goOn leave returned
+
+@[simp] theorem and_eq (a b) : and a b = (a && b) := by cases a <;> rfl
+@[simp] theorem or_eq (a b) : or a b = (a || b) := by cases a <;> rfl
+@[simp] theorem not_eq (a) : not a = !a := by cases a <;> rfl
+theorem both {a b} (h : and a b = true) : a = true ∧ b = true := by cases a; cases h; exact ⟨rfl, h⟩
+@[simp] theorem ite_true (a b : α) : ite true a b = a := rfl
+@[simp] theorem ite_false (a b : α) : ite false a b = b := rfl
+
+/-- A type of the model language. The kernel is lazy, so `force a k` evaluates `a` before it gives `k a`.
+`unpack width code` reads a value from a certificate's digits; no theorem depends on how. -/
+class Value (α : Type) where
+  same : α → α → Bool
+  force : α → (α → Bool) → Bool
+  blank : α
+  unpack : Nat → Nat → α × Nat
+  same_iff : ∀ a b, same a b = true ↔ a = b
+  force_eq : ∀ a k, force a k = k a
+export Value (same force blank unpack same_iff force_eq)
+attribute [simp] same_iff force_eq
+
+instance : Value Unit := ⟨fun _ _ => true, fun a k => k a, (), fun _ code => ((), code), by simp, fun _ _ => rfl⟩
+instance : Value Nat where
+  same := Nat.beq
+  force n k := Nat.rec (k (nat_lit 0)) (fun m _ => k m.succ) n
+  blank := nat_lit 0
+  unpack width code := (Nat.mod code (Nat.shiftLeft (nat_lit 1) width), Nat.shiftRight code width)
+  same_iff := by simp
+  force_eq n _ := by cases n <;> rfl
+instance : Value Bool where
+  same a b := Bool.rec (not b) b a
+  force a k := Bool.rec (k false) (k true) a
+  blank := false
+  unpack _ code := (Nat.beq (Nat.mod code (nat_lit 2)) (nat_lit 1), Nat.shiftRight code (nat_lit 1))
+  same_iff := by decide
+  force_eq a _ := by cases a <;> rfl
+instance : Value Int where
+  same a b := Int.rec (fun m => Int.rec (Nat.beq m) (fun _ => false) b) (fun m => Int.rec (fun _ => false) (Nat.beq m) b) a
+  force a k := Int.rec (fun n => force n fun n => k (.ofNat n)) (fun n => force n fun n => k (.negSucc n)) a
+  blank := .ofNat (nat_lit 0)
+  unpack width code :=
+    let size : Nat × Nat := unpack width (Nat.shiftRight code (nat_lit 1))
+    (Bool.rec (.negSucc size.1) (.ofNat size.1) (Nat.beq (Nat.mod code (nat_lit 2)) (nat_lit 0)), size.2)
+  same_iff a b := by cases a <;> cases b <;> simp <;> omega
+  force_eq a _ := by cases a <;> exact force_eq (α := Nat) ..
+instance [Value α] [Value β] : Value (α × β) where
+  same a b := and (same a.1 b.1) (same a.2 b.2)
+  force pair k := force pair.1 fun a => force pair.2 fun b => k (a, b)
+  blank := (blank, blank)
+  unpack width code := Prod.rec (fun a code => Prod.rec (fun b code => ((a, b), code)) (unpack width code)) (unpack width code)
+  same_iff := by simp
+  force_eq := by simp
+instance [Value α] : Value (List α) where
+  same items := List.rec (fun others => not (nonempty others))
+    (fun a _ rest others => List.rec false (fun b tail _ => and (same a b) (rest tail)) others) items
+  force items := List.rec (fun k => k []) (fun a _ rest k => force a fun a => rest fun tail => k (a :: tail)) items
+  blank := []
+  unpack width code := Prod.rec (fun (size : Nat) => Nat.rec (fun code => ([], code))
+    (fun _ rest code => Prod.rec (fun a code => Prod.rec (fun tail code => (a :: tail, code)) (rest code))
+      (unpack width code)) size) (unpack width code)
+  same_iff items := by induction items <;> intro others <;> cases others <;> simp_all [nonempty]
+  force_eq items := by induction items <;> simp_all
+
+/-- A record is a value because the tuple of its fields is one. -/
+@[reducible] def Value.via [Value β] (fields : α → β) (build : β → α)
+    (back : ∀ a, build (fields a) = a := by exact fun _ => rfl) : Value α where
+  same a b := same (fields a) (fields b)
+  force a k := force (fields a) fun forced => k (build forced)
+  blank := build blank
+  unpack width code := Prod.rec (fun b code => (build b, code)) (unpack width code)
+  same_iff a b := (same_iff ..).trans ⟨fun h => by rw [← back a, h, back], congrArg fields⟩
+  force_eq := by simp [back]
+
+instance [Value α] : Value (Option α) :=
+  .via (Option.rec [] fun a => [a]) (first (α := α)) fun a => by cases a <;> rfl
+
+variable [Value α]
+def nth (items : List α) (n : Nat) : α := next (skip n items) blank
+def get (items : List α) (i : Int) : α := Int.rec (nth items) (nth (reversed items)) i
+def unwrap (value : Option α) : α := Option.rec blank (fun a => a) value
+def has (items : List α) (item : α) : Bool := any items (same item)
+def count (items : List α) (item : α) : Int := len (filter items (same item))
+def index (items : List α) (item : α) : Int :=
+  Bool.rec (.negSucc (nat_lit 0))
+    (.ofNat (List.rec (nat_lit 0) (fun a _ rest => Bool.rec rest.succ (nat_lit 0) (same item a)) items)) (has items item)
+
+end Py
+open Py (Value)
+
+/-! Inside `open Python`, numbers are integers and the usual notation means the operations above. -/
+namespace Python
+scoped macro_rules | `(-$a) => `(Py.negate $a)
+scoped macro_rules | `($a + $b) => `(Py.add $a $b)
+scoped macro_rules | `($a - $b) => `(Py.sub $a $b)
+scoped macro_rules | `($a * $b) => `(Py.mul $a $b)
+scoped macro_rules | `($a / $b) => `(Py.div $a $b)
+scoped macro_rules | `($a % $b) => `(Py.mod $a $b)
+scoped macro_rules | `($a < $b) => `(Py.lt $a $b)
+scoped macro_rules | `($a ≤ $b) => `(Py.le $a $b)
+scoped macro_rules | `($a > $b) => `(Py.lt $b $a)
+scoped macro_rules | `($a ≥ $b) => `(Py.le $b $a)
+scoped macro_rules | `($a == $b) => `(Py.same $a $b)
+scoped macro_rules | `($a != $b) => `(Py.not (Py.same $a $b))
+scoped macro_rules | `($a ∈ $b) => `(Py.has $b $a)
+scoped macro_rules | `($a ++ $b) => `(Py.append $a $b)
+scoped macro_rules | `($a && $b) => `(Py.and $a $b)
+scoped macro_rules | `($a || $b) => `(Py.or $a $b)
+scoped macro_rules | `(!$a) => `(Py.not $a)
+scoped macro_rules | `($items[$i]) => `(Py.get $items $i)
+scoped macro_rules | `(if $test then $yes else $no) => `(Py.ite $test $yes $no)
+scoped macro_rules | `($n:num) => `(Int.ofNat (nat_lit $n))
+end Python
