@@ -144,6 +144,10 @@ type Block = tuple[Statement, ...]
 class Constant(Declared):
     value: Expression
 
+    @cached_property
+    def uses(self) -> tuple["Function | Constant", ...]:
+        return _named_in(self.value)
+
 
 @dataclass(frozen=True, eq=False)
 class Function(Declared):
@@ -184,7 +188,7 @@ def reach(*roots: Function | Constant) -> list[Function | Constant]:
 
     def visit(item: Function | Constant) -> None:
         if item not in ordered:
-            for used in item.uses if isinstance(item, Function) else _named_in(item.value):
+            for used in item.uses:
                 visit(used)
             ordered[item] = None
 

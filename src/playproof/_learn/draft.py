@@ -6,9 +6,10 @@ from dataclasses import dataclass, fields
 from typing import NamedTuple
 
 import playproof.model
-from playproof._learn.spelling import COLOUR_NAMES, WIDTH, block, indented, listed, sentence
+from playproof._learn.spelling import COLOUR_NAMES, WIDTH, block, call, indented, listed, sentence
 
 SITUATION = "board: Board, state: State"
+SCENERY = "board.scenery"
 COLOURS = "tuple[Colour, ...]"
 MOVE = f"{SITUATION}, action: Action"
 _DOCSTRINGS = re.compile(r'""".*?"""', re.DOTALL)
@@ -57,7 +58,10 @@ def record(decorator: str, name: str, doc: str, *lines: str) -> str:
 
 @dataclass(frozen=True)
 class Draft:
-    """`goals` holds the goal and then its rivals; `losses` are joined by `or`. Repeated pieces count once."""
+    """`goals` holds the goal and then its rivals; `losses` are joined by `or`. Repeated pieces count once.
+
+    The scenery lies under all the layers, unless they give it a place of its own.
+    """
 
     about: tuple[str, ...] = ()
     constants: tuple[str, ...] = ()
@@ -100,9 +104,10 @@ class Draft:
         return "\n\n\n".join([head, *parts]) + "\n"
 
     def _read(self) -> str:
-        state = _call("fresh = State", [value for *_, value in self.state])
-        board = _call("bare = Board", [*(value for *_, value in self.board), "stack(())"])
-        last = "return replace(bare, scenery=erase(screen, draw(bare, fresh))), fresh"
+        state = call("fresh = State", [value for *_, value in self.state])
+        board = call("bare = Board", [*(value for *_, value in self.board), "stack(())"])
+        leftover = "unlike" if SCENERY in self.layers else "erase"
+        last = f"return replace(bare, scenery={leftover}(screen, draw(bare, fresh))), fresh"
         return function(
             "read(screen: Picture, level: int) -> tuple[Board, State]",
             "Find the objects on a screen. What they leave over is scenery.",
@@ -110,13 +115,13 @@ class Draft:
         )
 
     def _draw(self) -> str:
-        layers = ("board.scenery", *self.layers)
+        layers = self.layers if SCENERY in self.layers else (SCENERY, *self.layers)
         if self.undrawn:
             body = block("picture = stack(", layers, ")") + f"\nreturn erase(picture, {self.undrawn})"
         else:
             body = block("return stack(", layers, ")")
         but = ", less the parts that are not understood" if self.undrawn else ""
-        return function(f"draw({SITUATION}) -> Picture", f"The objects over the scenery{but}.", body)
+        return function(f"draw({SITUATION}) -> Picture", f"The objects and the scenery{but}.", body)
 
     def _losing(self) -> list[str]:
         if len(self.losses) < 2:
@@ -135,10 +140,6 @@ def _with_rivals(role: str, conditions: tuple[Condition, ...]) -> list[str]:
         condition.text(f"@rival(of={conditions[0].name})" if position else f"@{role}")
         for position, condition in enumerate(conditions)
     ]
-
-
-def _call(head: str, arguments: list[str]) -> str:
-    return f"{head}({arguments[0]})" if len(arguments) == 1 else block(head, arguments)
 
 
 def _imports(code: str) -> str:

@@ -12,8 +12,8 @@ from playproof._learn.options import Option, options_on
 from playproof._record.screens import Screen, as_grid
 from playproof._record.steps import RESET, Action, Outcome, Play
 
-type Guide = Callable[[Stay, int, Action], float | None]
-"""How many more actions a theory expects to need after this one, from a position in a stay, if it can say."""
+type Guide = Callable[[int, Action, float], float]
+"""A theory's price, in actions, for an action at a position in the stay, given the explorer's own price."""
 
 _REPEAT = 60.0
 _STALE = 6.0
@@ -53,29 +53,38 @@ class Scout:
     def __init__(self, evidence: Evidence, seed: int) -> None:
         self._evidence, self._chance = evidence, random.Random(seed)
         self._sorts = _Odds()
+        self._way: list[tuple[_Node, Action]] = []
         self._counted: set[Trial] = set()
         self._mapped: tuple[Stay, int] | None = None
 
     def choose(self, guide: Guide | None = None) -> Action | None:
         self._update()
-        stay = self._evidence.stay
+        if not self._way or self._way[-1][0] is not self._here:
+            self._way = self._best_way(guide)
+        return self._way.pop()[1] if self._way else None
+
+    def _best_way(self, guide: Guide | None) -> list[tuple[_Node, Action]]:
+        """Backwards: the cheapest option counting the walk to it, and then that walk."""
         prices: dict[Option, float] = {}
-        best: tuple[float, Action | None] = (float("inf"), None)
-        for node, distance, first in self._reachable():
-            if distance >= best[0]:
+        parents: dict[_Node, tuple[_Node, Action]] = {}
+        least, way = float("inf"), []
+        for node, distance in self._reachable(parents):
+            if distance >= least:
                 break
             for option in node.options:
+                cost = distance + _REPEAT * node.tries.get(option.action, 0) ** 2
+                if cost >= least:
+                    continue
                 if option not in prices:
                     prices[option] = self._price(option)
-                cost = distance + _REPEAT * node.tries[option.action] ** 2
-                if cost >= best[0]:
-                    continue
-                hint = guide(stay, node.position, option.action) if guide else None
-                cost += prices[option] + _STALE * (not node.novel) if hint is None else hint
+                price = prices[option] + _STALE * (not node.novel)
+                cost += guide(node.position, option.action, price) if guide else price
                 cost += 10 * _REPEAT * (node.edges.get(option.action, node) is None)
-                if cost < best[0]:
-                    best = cost, first or option.action
-        return best[1]
+                if cost < least:
+                    least, way = cost, [(node, option.action)]
+        while way and way[-1][0] in parents:
+            way.append(parents[way[-1][0]])
+        return way
 
     def _price(self, option: Option) -> float:
         """About how many tries it takes for such an action to do something."""
@@ -83,24 +92,22 @@ class Scout:
         tried = self._places.tried[option]
         return 1 / chance + 2 * tried / (tried + 4) + self._chance.random() / 2
 
-    def _reachable(self) -> Iterator[tuple[_Node, int, Action | None]]:
-        """Nodes by distance, each with the first action of the way there. The budget cuts ways short."""
+    def _reachable(self, parents: dict[_Node, tuple[_Node, Action]]) -> Iterator[tuple[_Node, int]]:
+        """Nodes by distance, noting the way to each. Only a reset gives a way more moves than are left."""
         stay = self._evidence.stay
-        left = self._evidence.gauges.moves_left(stay.level, stay.now)
-        queue: deque[tuple[_Node, int, Action | None]] = deque([(self._here, 0, None)])
-        reached = {self._here}
-        if not stay.is_fresh and self._start is not self._here:
-            queue.append((self._start, 1, RESET))
-            reached.add(self._start)
+        may_reset = not stay.is_fresh and self._start is not self._here
+        left = self._evidence.gauges.moves_left(stay.level, stay.now) if may_reset else float("inf")
+        queue = deque([(self._here, 0, left)])
+        if may_reset:
+            queue.append((self._start, 1, float("inf")))
+            parents[self._start] = self._here, RESET
         while queue:
-            node, distance, first = queue.popleft()
-            yield node, distance, first
-            if first != RESET and distance >= left and self._start is not self._here:
-                continue
-            for action, following in node.edges.items():
-                if following and following not in reached:
-                    reached.add(following)
-                    queue.append((following, distance + 1, first or action))
+            node, distance, left = queue.popleft()
+            yield node, distance
+            for action, following in node.edges.items() if left > 1 else ():
+                if following and following not in parents and following is not self._here:
+                    parents[following] = node, action
+                    queue.append((following, distance + 1, left - 1))
 
     def _update(self) -> None:
         stay = self._evidence.stay

@@ -2,7 +2,6 @@
 
 import time
 from collections import deque
-from collections.abc import Iterator
 
 from playproof._language.model import load
 from playproof._learn.blank import Blank
@@ -12,6 +11,7 @@ from playproof._learn.journal import Journal
 from playproof._learn.printing import finished
 from playproof._learn.theory import Obstacle, Theory
 from playproof._learn.tiles.theory import tile_theories
+from playproof._learn.walk.theory import walk_theories
 from playproof._record.book import Book
 from playproof._record.steps import RESET, Action, Outcome, Play, Record, Step
 
@@ -32,6 +32,7 @@ class Learner:
         self._scout = Scout(self._evidence, seed)
         self._journal = Journal()
         self._theory: Theory = Blank(self._evidence)
+        self._parse = ""
         self._seconds, self._used = seconds, 0.0
         self._absorbed: dict[int, int] = {}
         self._latest: Trial | None = None
@@ -67,7 +68,8 @@ class Learner:
     def _catch_up(self, number: int, play: Play) -> None:
         self._evidence.turn_to(number, play.opening)
         for step in play.steps[self._absorbed.get(number, 0) :]:
-            self._revise_if_due()
+            if not self._route:
+                self._revise_if_due()
             self._absorb(step)
         self._absorbed[number] = len(play.steps)
         if number == 1 and play.latest.state == "WIN":
@@ -95,7 +97,7 @@ class Learner:
         if trial.outcome == Outcome.WON:
             self._pace = _Pace()
         elif self._route and not on_course:
-            self._pace.stumble()
+            self._pace.stumble(explained=not theory.cost)
         if (
             not on_course
             or trial.outcome != Outcome.PLAYING
@@ -134,14 +136,23 @@ class Learner:
 
     def _revise(self) -> None:
         before = self._theory.draft
-        self._theory = _simplest(self._theories())
+        self._theory = self._simplest()
         self._source = None
-        self._pace.revised(changed=self._theory.draft != before)
+        self._pace.revised(changed=self._theory.draft != before, exact=not self._theory.cost)
         self._journal.note(self._theory.model.program, self._latest, whole=False)
 
-    def _theories(self) -> Iterator[Theory]:
-        yield from tile_theories(self._evidence)
-        yield Blank(self._evidence)
+    def _simplest(self) -> Theory:
+        """The parse in use is fitted first and keeps a tie. Rivals are fitted only if it leaves a cost."""
+        candidates = walk_theories(self._evidence) | tile_theories(self._evidence)
+        best: Theory | None = None
+        for parse in sorted(candidates, key=lambda parse: parse != self._parse):
+            if (
+                (best is None or best.cost)
+                and (theory := candidates[parse]())
+                and (not best or theory.cost < best.cost)
+            ):
+                best, self._parse = theory, parse
+        return best or Blank(self._evidence)
 
     def _can_think(self) -> bool:
         return self._seconds is None or self._used < self._seconds * _SHARE_FOR_THINKING
@@ -154,21 +165,14 @@ class Learner:
         self.status = f"level {self._evidence.stay.level}: {doing} ({rules} rule{'s' * (rules != 1)} known)"
 
 
-def _simplest(theories: Iterator[Theory]) -> Theory:
-    """The first of the cheapest. They are fitted one at a time, so one that leaves nothing over ends it."""
-    best = next(theories)
-    while best.cost and (other := next(theories, None)):
-        best = min(best, other, key=lambda theory: theory.cost)
-    return best
-
-
 class _Pace:
     """Shares one level's steps between thinking and exploring. What keeps failing is tried less often."""
 
     def __init__(self) -> None:
         self.stale = True
         self.fruitless = 0
-        self._revisions = self._stumbles = self._restarts = 0
+        self._revisions = self._stumbles = 0.0
+        self._restarts = 0
         self._until_revision = self._until_planning = 0
 
     @property
@@ -187,20 +191,21 @@ class _Pace:
         self._until_revision -= 1
         self._until_planning -= 1
 
-    def revised(self, *, changed: bool) -> None:
+    def revised(self, *, changed: bool, exact: bool) -> None:
         self.stale = False
-        self._revisions += 1
-        self._until_revision = max(0, self._revisions - _FREE_REVISIONS) ** 2 // 8
+        self._revisions += 0.2 if exact else 1
+        self._until_revision = int(max(0, self._revisions - _FREE_REVISIONS) ** 2 / 8)
         if changed and self._revisions <= _FREE_REVISIONS:
             self._until_planning = 0
 
     def advised(self, usefully: bool) -> None:
         if usefully:
             self.stale = True
+            self._until_planning = self._until_revision
         else:
             self.fruitless += 1
             self._until_planning = 4 * self.fruitless**2
 
-    def stumble(self) -> None:
-        self._stumbles += 1
-        self._until_planning = max(0, self._stumbles - 6) ** 2
+    def stumble(self, *, explained: bool) -> None:
+        self._stumbles += 0.25 if explained else 1
+        self._until_planning = max(self._until_planning, int(max(0, self._stumbles - 6) ** 2))

@@ -1,8 +1,9 @@
 """How values and sentences are written in a printed model."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import astuple
 
-from playproof.model import Box
+from playproof.model import Box, Grid
 
 WIDTH = 110
 COLOUR_NAMES = (
@@ -43,6 +44,24 @@ def colours(values: Iterable[int]) -> str:
 
 def box(value: Box) -> str:
     return f"Box{row(value)}"
+
+
+def grid(value: Grid) -> str:
+    return f"Grid{row(astuple(value))}"
+
+
+def a(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+
+def call(head: str, arguments: Sequence[str]) -> str:
+    return f"{head}({arguments[0]})" if len(arguments) == 1 else block(head, arguments)
+
+
+def joined(operator: str, tests: Sequence[str]) -> str:
+    """Tests joined by `and` or `or`, a line each if one line is too short."""
+    line = f" {operator} ".join(tests)
+    return line if len(line) <= WIDTH - 16 else "(\n" + indented(f"\n{operator} ".join(tests)) + "\n)"
 
 
 def block(head: str, items: Iterable[object], tail: str = "") -> str:

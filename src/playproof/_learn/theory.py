@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from playproof._language.model import Level, Model, load
@@ -15,9 +15,11 @@ from playproof._learn.pixels import as_digits, misdrawn
 from playproof._record.steps import Action, Outcome
 
 type Obstacle = Literal["perception", "rules", "goal", "search"]
+type Candidates = dict[str, Callable[[], Theory | None]]
+"""Theories still to be fitted, by the name of their parse."""
 type Test = Callable[[Value, Value], bool]
 
-_SAMPLE_NOW, _SAMPLE_EARLIER = 24, 8
+_SAMPLE_NOW, _SAMPLE_EARLIER = 24, 5
 _UNEXPLAINED_WIN = 20
 
 
@@ -59,14 +61,7 @@ class Theory(ABC):
 
     def level(self, stay: Stay, model: Model | None = None) -> Level:
         """Goals may add to the board, so each model reads its own. They all share states."""
-        model = model or self.engine
-        if (model, stay) not in self._levels:
-            self._levels[model, stay] = model.read(stay.opening, stay.level)
-        return self._levels[model, stay]
-
-    @cached_property
-    def _levels(self) -> dict[tuple[Model, Stay], Level]:
-        return {}
+        return _read(model or self.engine, stay)
 
     def foreseen(self, stay: Stay, position: int, action: Action) -> Value | None:
         before = self.seen(stay, position)
@@ -112,6 +107,11 @@ class Theory(ABC):
         if shown is None or shown == self.seen(stay, position - 1):
             return self.foreseen(stay, position - 1, stay.trials[position - 1].action)
         return shown
+
+
+@lru_cache(maxsize=64)
+def _read(model: Model, stay: Stay) -> Level:
+    return model.read(stay.opening, stay.level)
 
 
 def compiled_tests(draft: Draft, conditions: Sequence[Condition]) -> tuple[Model, list[Test]]:

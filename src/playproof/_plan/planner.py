@@ -6,6 +6,7 @@ from playproof._language.model import Level, Model
 from playproof._language.types import Value
 from playproof._plan.cyclic import fewest, puzzle_of
 from playproof._plan.moves import Moves, as_action
+from playproof._plan.permuting import permuted_field, shortest_route
 from playproof._plan.results import Exhausted, Found, Limits, Result
 from playproof._plan.search import breadth_first
 from playproof._plan.structure import cyclic_of
@@ -16,7 +17,8 @@ def plan(model: Model, level: Level, state: Value, offered: Iterable[int], limit
     moves = Moves(model, level.board, offered)
     if model.program.wins is None:
         return Exhausted()
-    return _by_algebra(model, level, state, moves) or breadth_first(
+    structured = _by_algebra(model, level, state, moves) or _by_permuting(model, level, state, moves, limits)
+    return structured or breadth_first(
         model, level.board, state, moves, limits, lambda reached: model.wins(level.board, reached)
     )
 
@@ -34,3 +36,13 @@ def _by_algebra(model: Model, level: Level, state: Value, moves: Moves) -> Resul
         return Found(actions)
     # The shortest solution ran into a loss, which is nearly always a budget that no other would meet.
     return Exhausted() if shape.wanted.is_whole_goal else None
+
+
+def _by_permuting(model: Model, level: Level, state: Value, moves: Moves, limits: Limits) -> Result | None:
+    if not (wanted := permuted_field(model)):
+        return None
+    route = shortest_route(model, wanted, level.board, state, moves(state), limits)
+    if not isinstance(route, list):
+        return route
+    actions = tuple(map(as_action, route))
+    return Found(actions) if model.wins(level.board, model.run(level, state, actions)) else None

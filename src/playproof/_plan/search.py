@@ -1,13 +1,15 @@
 """Search through a model's states, for models with no structure to use."""
 
+import heapq
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from playproof._language.model import Aimed, Model
+from playproof._language.model import Model
 from playproof._language.types import Value
 from playproof._plan.moves import Moves, as_action
 from playproof._plan.results import Exhausted, Found, Limits, OutOfBudget, Result
+from playproof._record.steps import Action
 
 
 def breadth_first(
@@ -17,7 +19,7 @@ def breadth_first(
     if goal(start):
         return Found(())
     deadline, spent = time.process_time() + limits.seconds, 0
-    parents: dict[Value, tuple[Value, Aimed] | None] = {start: None}
+    parents: dict[Value, tuple[Value, Action] | None] = {start: None}
     queue = deque([start])
     while queue:
         state = queue.popleft()
@@ -29,16 +31,42 @@ def breadth_first(
             spent += 1
             after = model.apply(board, state, move)
             if after not in parents:
-                parents[after] = (state, move)
+                parents[after] = (state, as_action(move))
                 if goal(after):
                     return _route(parents, after)
                 queue.append(after)
     return Exhausted()
 
 
-def _route(parents: dict[Value, tuple[Value, Aimed] | None], state: Value) -> Found:
+def best_first(
+    start: Value,
+    successors: Callable[[Value], Iterable[tuple[Action, Value]]],
+    goal: Callable[[Value], bool],
+    estimate: Callable[[Value], float],
+    limits: Limits,
+) -> Result:
+    """A short way to `goal`, by moves made plus `estimate`. A state estimated at infinity is a dead end."""
+    deadline, spent = time.process_time() + limits.seconds, 0
+    parents: dict[Value, tuple[Value, Action] | None] = {start: None}
+    queue = [(0.0, 0, 0, start)]
+    while queue:
+        _, _, depth, state = heapq.heappop(queue)
+        if goal(state):
+            return _route(parents, state)
+        if spent > limits.successors or time.process_time() > deadline:
+            return OutOfBudget()
+        for action, after in successors(state):
+            spent += 1
+            if after not in parents:
+                parents[after] = (state, action)
+                if (guess := estimate(after)) < float("inf"):
+                    heapq.heappush(queue, (depth + 1 + guess, spent, depth + 1, after))
+    return Exhausted()
+
+
+def _route(parents: dict[Value, tuple[Value, Action] | None], state: Value) -> Found:
     moves = []
     while (link := parents[state]) is not None:
         state, move = link
         moves.append(move)
-    return Found(tuple(as_action(move) for move in reversed(moves)))
+    return Found(tuple(reversed(moves)))

@@ -28,17 +28,21 @@ from playproof.model._core import (
 )
 from playproof.model._cycles import Demand, advance, alike, meets
 from playproof.model._glyphs import Dot, beside, centre_colour, dot_box, draw_glyph, in_line, read_dots
+from playproof.model._grids import Grid, Thing, cell_box, cell_towards, move_thing, thing_at
 from playproof.model._perception import (
     Lattice,
     Part,
     colour_around,
     find,
+    find_cell,
     frame_colour,
     islands,
     parts,
     plain_squares,
+    read_cells,
     spaced_lattice,
     swatches,
+    unlike,
 )
 from playproof.model._pictures import Picture, crop, erase, fill, only, pixel, shift, sprite, stack, tint
 from playproof.model._rings import permute, rotate, swap
@@ -50,17 +54,21 @@ __all__ = [
     "Colour",
     "Demand",
     "Dot",
+    "Grid",
     "Lattice",
     "Part",
     "Picture",
     "Rounding",
     "Side",
+    "Thing",
     "advance",
     "alike",
     "always",
     "bar_length",
     "beside",
     "board",
+    "cell_box",
+    "cell_towards",
     "centre_colour",
     "colour_around",
     "contains",
@@ -74,6 +82,7 @@ __all__ = [
     "erase",
     "fill",
     "find",
+    "find_cell",
     "frame_colour",
     "hits_target",
     "in_line",
@@ -83,6 +92,7 @@ __all__ = [
     "law",
     "loses",
     "meets",
+    "move_thing",
     "moved",
     "only",
     "overlaps",
@@ -92,6 +102,7 @@ __all__ = [
     "plain_squares",
     "put",
     "read_bar",
+    "read_cells",
     "read_dots",
     "replace",
     "rival",
@@ -104,6 +115,8 @@ __all__ = [
     "state",
     "swap",
     "swatches",
+    "thing_at",
     "tint",
+    "unlike",
     "wins",
 ]

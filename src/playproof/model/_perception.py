@@ -1,6 +1,7 @@
 """Ways to cut a screen into objects. They run in Python only, so `read` may call them and rules may not."""
 
 from collections import Counter
+from dataclasses import astuple
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,12 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playproof.model._core import Box, Colour
+from playproof.model._grids import Grid
 from playproof.model._pictures import _SIDE, Picture, _pack, _unpack, _within, pixel
 
 _UNDRAWN = 16
 _SCREENS_REMEMBERED = 256
 _LEAST_GROUND_PIXELS = 150
 _WIDEST_FRAME = 3
+_PANEL_MARGIN = 3
+_LEAST_SHARE = 0.15
 
 
 class Part(NamedTuple):
@@ -85,6 +89,7 @@ def plain_squares(screen: Picture) -> Lattice:
     )
 
 
+@lru_cache(maxsize=8 * _SCREENS_REMEMBERED)
 def colour_around(screen: Picture, box: Box) -> Colour:
     """The commonest colour among the pixels that touch the box from outside."""
     x, y, width, height = box
@@ -93,21 +98,27 @@ def colour_around(screen: Picture, box: Box) -> Colour:
     return int(counts.argmax()) if counts.any() else -1
 
 
+@lru_cache(maxsize=8 * _SCREENS_REMEMBERED)
 def frame_colour(screen: Picture, box: Box) -> Colour:
     """The colour of a frame or of four corner marks close around the box, or -1 if it has none."""
-    for gap in range(1, _WIDEST_FRAME + 1):
+    ground = _counts(_grid(screen), Box(0, 0, _SIDE, _SIDE)).argmax()
+    for gap in range(_WIDEST_FRAME, 0, -1):
         corners = [
             (x, y)
             for x in (box.x - gap, box.x + box.width - 1 + gap)
             for y in (box.y - gap, box.y + box.height - 1 + gap)
         ]
         colour, *others = {pixel(screen, *corner) for corner in corners}
-        if not others and any(
-            part.colour == colour
-            and part.box[2:] != box[2:]
-            and max(part.box[2:]) <= max(box[2:]) + 2 * _WIDEST_FRAME
-            and pixel(part.picture, *corners[0]) == colour
-            for part in parts(screen)
+        if (
+            not others
+            and colour != ground
+            and any(
+                part.colour == colour
+                and part.box[2:] != box[2:]
+                and max(part.box[2:]) <= max(box[2:]) + 2 * _WIDEST_FRAME
+                and pixel(part.picture, *corners[0]) == colour
+                for part in parts(screen)
+            )
         ):
             return colour
     return -1
@@ -132,6 +143,44 @@ def swatches(screen: Picture, cells: tuple[Box, ...]) -> tuple[Box, ...]:
                 strip.append(following)
             longest = max(longest, strip, key=len)
     return tuple(longest) if len(longest) > 1 else ()
+
+
+def read_cells(screen: Picture, grid: Grid, ground: Colour) -> tuple[Colour, ...]:
+    """Each cell's commonest colour other than `ground`, unless ground is nearly all that it shows."""
+    counts = _cell_counts(screen, grid)
+    figures = counts * (np.arange(_UNDRAWN) != ground)
+    shows_figure = figures.sum(axis=1) >= _LEAST_SHARE * counts.sum(axis=1)
+    return tuple(np.where(shows_figure, figures.argmax(axis=1), ground).tolist())
+
+
+def find_cell(screen: Picture, grid: Grid, colours: tuple[Colour, ...]) -> int:
+    """The cell that shows most of these colours and then most of the first, or -1 if none shows the first."""
+    counts = _cell_counts(screen, grid)
+    if not (len(counts) and colours and all(0 <= colour < _UNDRAWN for colour in colours)):
+        return -1
+    share = counts[:, colours[0]] / np.maximum(counts.sum(axis=1), 1)
+    likeness = (share >= _LEAST_SHARE) * ((counts[:, colours] > 0).sum(axis=1) + share)
+    return int(likeness.argmax()) if likeness.any() else -1
+
+
+def unlike(screen: Picture, picture: Picture) -> Picture:
+    """The pixels of the screen that the picture leaves undrawn or draws in another colour."""
+    return _within(screen, _pack(((_grid(screen) != _grid(picture)) * np.uint8(15)).tobytes()))
+
+
+@lru_cache(maxsize=4)
+def _cell_counts(screen: Picture, grid: Grid) -> NDArray[np.intp]:
+    """The pixels of each colour in each cell. The screen's margin, where panels are drawn, does not count."""
+    x, y, pitch, columns, rows = astuple(grid) if isinstance(grid, Grid) else grid
+    if min(pitch, columns, rows) < 1 or max(columns, rows) > _SIDE:
+        return np.zeros((0, _UNDRAWN), dtype=np.intp)
+    margin = min(_PANEL_MARGIN, pitch // 2)
+    span = np.arange(margin, _SIDE - margin)
+    column, row = (span - x) // pitch, (span[:, None] - y) // pitch
+    within = (column >= 0) & (column < columns) & (row >= 0) & (row < rows)
+    slots = (row * columns + column) * (_UNDRAWN + 1) + _grid(screen)[span[:, None], span]
+    counts = np.bincount(slots[within], minlength=columns * rows * (_UNDRAWN + 1))
+    return counts.reshape(-1, _UNDRAWN + 1)[:, :_UNDRAWN]
 
 
 def _lattice_of(squares: list[Box]) -> Lattice:

@@ -3,15 +3,15 @@
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 from playproof._language.model import Model, load
 from playproof._language.types import Value
 from playproof._learn.draft import Draft
 from playproof._learn.evidence import Evidence, Stay
 from playproof._learn.pixels import click_on
-from playproof._learn.theory import Advice, Obstacle, Theory, compiled_tests
-from playproof._learn.tiles.census import Census, Sheet, parses
+from playproof._learn.theory import Advice, Candidates, Obstacle, Theory, compiled_tests
+from playproof._learn.tiles.census import Census, Parse, Sheet, parses
 from playproof._learn.tiles.cycles import stencil_of
 from playproof._learn.tiles.goals import Guess, Tiling, guesses
 from playproof._learn.tiles.objects import cells_draft, tiles_draft
@@ -26,16 +26,16 @@ _GOALS_TRIED = 24
 _PRESSES_TO_BE_SURE = 6
 
 
-def tile_theories(evidence: Evidence) -> Iterator[Theory]:
-    for parse in parses(evidence) if CLICK_ID in evidence.offered else ():
-        census = Census(evidence, parse)
-        effective = [c for sheet in census.sheets.values() for c in sheet.changes if c.before != c.after]
-        on_cells = sum(change.hit is not None for change in effective)
-        theory = (
-            (_cycling if 2 * on_cells > len(effective) else _turning)(evidence, census) if effective else None
-        )
-        if theory:
-            yield theory
+def tile_theories(evidence: Evidence) -> Candidates:
+    found = parses(evidence) if CLICK_ID in evidence.offered else ()
+    return {parse.expression: partial(_fitted, evidence, parse) for parse in found}
+
+
+def _fitted(evidence: Evidence, parse: Parse) -> Theory | None:
+    census = Census(evidence, parse)
+    effective = [c for sheet in census.sheets.values() for c in sheet.changes if c.before != c.after]
+    on_cells = sum(change.hit is not None for change in effective)
+    return (_cycling if 2 * on_cells > len(effective) else _turning)(evidence, census) if effective else None
 
 
 def _cycling(evidence: Evidence, census: Census) -> Theory | None:

@@ -1,0 +1,63 @@
+"""Guesses how many moves a state is from a goal, to order the search."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+
+from playproof._language.types import Value
+from playproof._learn.walk.goals import Goal
+from playproof._learn.walk.habits import Habits
+from playproof._learn.walk.sight import Sight
+from playproof.model import cell_towards
+
+_FAR = float("inf")
+_PER_PUSH = 2
+_PER_CELL_LEFT = 4
+
+
+def estimator(
+    goal: Goal, sight: Sight, habits: Habits, level: int, fields: list[str], terrain: tuple[int, ...]
+) -> Callable[[Value], float]:
+    """Infinite for a state in which too few things can still be pushed to where they are wanted."""
+    grid = sight.grids[level]
+    headings = [(dx * sight.stride, dy * sight.stride) for dx, dy in sight.headings.values()]
+    changing = {*habits.swallows, *(old for turns in habits.recolourings.values() for old in turns)}
+    walls = {n for n, kind in enumerate(terrain) if kind not in habits.open and kind not in changing} | {-1}
+
+    def origins(cell: int, room: int) -> Iterable[int]:
+        for dx, dy in headings:
+            line = [cell_towards(grid, cell, -dx * n, -dy * n) for n in range(1, room + 1)]
+            if walls.isdisjoint(line):
+                yield line[0]
+
+    parts: list[Callable[[Value], float]] = []
+    for form, kind in goal:
+        wanted = [cell for cell, shown in enumerate(terrain) if shown == kind]
+        if form in ("cover", "stow"):
+            pushes = _distances(wanted, lambda cell: origins(cell, 2))
+            parts.append(_pushing(fields.index("things"), pushes, len(wanted) if form == "cover" else None))
+        elif form == "clear":
+            parts.append(_clearing(fields.index("cells"), kind))
+    return lambda state: sum(part(state) for part in parts) if parts else 0
+
+
+def _pushing(field: int, pushes: dict[int, int], needed: int | None) -> Callable[[Value], float]:
+    return lambda state: _PER_PUSH * sum(sorted(pushes.get(cell, _FAR) for cell, _ in state[field])[:needed])
+
+
+def _clearing(field: int, kind: int) -> Callable[[Value], float]:
+    def estimate(state: Value) -> float:
+        left: int = state[field].count(kind)
+        return _PER_CELL_LEFT * left
+
+    return estimate
+
+
+def _distances(ends: list[int], origins: Callable[[int], Iterable[int]]) -> dict[int, int]:
+    distances, queue = dict.fromkeys(ends, 0), deque(ends)
+    while queue:
+        cell = queue.popleft()
+        for origin in origins(cell):
+            if origin not in distances:
+                distances[origin] = distances[cell] + 1
+                queue.append(origin)
+    return distances

@@ -1,0 +1,85 @@
+"""Goals on a grid: short conjunctions of reaching, clearing and covering."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import Literal, NamedTuple
+
+from playproof._learn import spelling
+from playproof._learn.draft import Condition, Draft, Field
+from playproof._learn.spelling import colour, word
+from playproof._learn.walk.habits import Habits
+
+_LONGEST = 3
+
+
+class Atom(NamedTuple):
+    """One thing that a goal may ask about the cells of one colour."""
+
+    form: Literal["reach", "clear", "cover", "stow"]
+    kind: int
+
+    def condition(self, cells: str) -> Condition:
+        name, what = colour(self.kind), word(self.kind)
+        match self.form:
+            case "reach":
+                return Condition(
+                    f"on_{what}", f"the player is on {what}", f"board.first[state.player] == {name}"
+                )
+            case "clear":
+                return Condition(f"no_{what}_left", f"no {what} cell is left", f"{name} not in {cells}")
+            case "cover":
+                test = f"all(thing_at(state.things, cell) >= 0 for cell in board.{what}_cells)"
+                return Condition(f"{what}_covered", f"a thing stands on every {what} cell", test)
+            case "stow":
+                test = f"all({cells}[thing.cell] == {name} for thing in state.things)"
+                return Condition(f"things_on_{what}", f"every thing stands on {what}", test)
+
+    @property
+    def needs(self) -> Draft:
+        cells = f"tuple(cell for cell, shade in enumerate(cells) if shade == {colour(self.kind)})"
+        return Draft(
+            board=(Field(f"{word(self.kind)}_cells", "tuple[int, ...]", cells),) * (self.form == "cover")
+        )
+
+
+type Goal = tuple[Atom, ...]
+
+
+def atoms_of(kinds: Sequence[int], habits: Habits) -> list[Atom]:
+    """`kinds` are the colours of the cells on opening screens, the rarest first."""
+    walkable = [kind for kind in kinds if kind in habits.open and habits.deadly.get(kind, True)]
+    vanishing = {
+        *habits.becomes,
+        *habits.swallows,
+        *(old for turns in habits.recolourings.values() for old in turns),
+    }
+    atoms = [Atom("cover", kind) for kind in walkable if habits.pushed]
+    atoms += [Atom("reach", kind) for kind in walkable]
+    atoms += [Atom("clear", kind) for kind in kinds if kind in vanishing]
+    return atoms + [Atom("stow", kind) for kind in walkable if habits.pushed]
+
+
+def fitting(atoms: Sequence[Atom], won: list[set[Atom]], playing: set[frozenset[Atom]]) -> list[Goal]:
+    """The least conjunctions that hold on every won board and on no other, given what holds on each."""
+    possible = [atom for atom in atoms if all(atom in true for true in won)]
+    goals: list[Goal] = []
+    for goal in _conjunctions(possible):
+        if not any(set(shorter) <= set(goal) for shorter in goals) and not any(
+            true >= set(goal) for true in playing
+        ):
+            goals.append(goal)
+    return goals
+
+
+def stated(goal: Goal, cells: str) -> Draft:
+    parts = [atom.condition(cells) for atom in goal]
+    name, clause = "_and_".join(part.name for part in parts), spelling.listed([part.clause for part in parts])
+    whole = Condition(name, clause, spelling.joined("and", [part.test for part in parts]))
+    return sum((atom.needs for atom in goal), Draft(goals=(whole,)))
+
+
+def _conjunctions(atoms: list[Atom]) -> Iterator[Goal]:
+    for size in range(1, _LONGEST + 1):
+        yield from (
+            goal for goal in combinations(atoms, size) if sum(atom.form == "reach" for atom in goal) <= 1
+        )

@@ -1,0 +1,92 @@
+"""Each key press retold in cells: what the player met, what became of it, and what else changed."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from playproof._learn.evidence import Evidence, Stay, Trial
+from playproof._learn.walk.sight import Heading, Sight, View
+from playproof._record.steps import Outcome
+from playproof.model import Grid, cell_towards
+
+OFF_GRID = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Meeting:
+    """`first` is the level's opening view, and `killed` a loss other than by running out of budget."""
+
+    stay: Stay
+    position: int
+    trial: Trial
+    grid: Grid
+    heading: Heading | None
+    stride: int
+    first: View
+    before: View
+    after: View
+    killed: bool
+
+    def along(self, moves: int) -> int:
+        """The cell so many moves on from where the player stood."""
+        dx, dy = self.heading or (0, 0)
+        return cell_towards(self.grid, self.before.player, dx * self.stride * moves, dy * self.stride * moves)
+
+    def kind_at(self, cell: int) -> int:
+        return self.before.cells[cell] if cell >= 0 else OFF_GRID
+
+    @cached_property
+    def ahead(self) -> int:
+        return self.along(1) if self.heading else OFF_GRID
+
+    @cached_property
+    def kind(self) -> int:
+        return self.kind_at(self.ahead)
+
+    @cached_property
+    def passage(self) -> int:
+        """What a move of several cells crosses first."""
+        return self.kind_at(cell_towards(self.grid, self.before.player, *(self.heading or (0, 0))))
+
+    @property
+    def won(self) -> bool:
+        return self.trial.outcome == Outcome.WON
+
+    @property
+    def moved(self) -> bool:
+        """A game need not show the move that wins or kills."""
+        return self.after.player != self.before.player or self.won or self.killed
+
+    @cached_property
+    def travelled(self) -> int | None:
+        """How many moves along its heading the player ended up, if it stayed in line."""
+        longest = max(self.grid.columns, self.grid.rows) if self.heading and self.after.player >= 0 else 0
+        return next((moves for moves in range(longest) if self.along(moves) == self.after.player), None)
+
+    @cached_property
+    def changes(self) -> dict[int, tuple[int, int]]:
+        """Each cell that changed, other than the player's two, with its old and new colour."""
+        own = (self.before.player, self.after.player)
+        pairs = enumerate(zip(self.before.cells, self.after.cells))
+        return {cell: (old, new) for cell, (old, new) in pairs if old != new and cell not in own}
+
+    @cached_property
+    def counts(self) -> Counter[int]:
+        return Counter(self.before.cells)
+
+
+def meetings_of(evidence: Evidence, sight: Sight) -> list[Meeting]:
+    found = []
+    for stay in evidence.stays:
+        first = sight.view(stay.level, stay.opening)
+        for position, trial in stay.moves():
+            before, after = sight.view(stay.level, trial.before), sight.view(stay.level, trial.after)
+            if before.player >= 0:
+                killed = trial.outcome == Outcome.LOST and not evidence.gauges.ran_out(
+                    stay.level, trial.after
+                )
+                heading, grid = sight.headings.get(trial.action.id), sight.grids[stay.level]
+                found.append(
+                    Meeting(stay, position, trial, grid, heading, sight.stride, first, before, after, killed)
+                )
+    return found

@@ -1,0 +1,200 @@
+"""Finds the player, the way that each key moves it, the floor, and each level's grid."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from math import gcd
+from typing import NamedTuple
+
+import numpy as np
+
+from playproof._language.model import picture_of
+from playproof._learn.evidence import Evidence, Trial
+from playproof._learn.lattices import alignment, edges_of, grid_around, is_enlarged
+from playproof._learn.pixels import Mask, areas, inside
+from playproof._record.screens import SIDE, Screen, as_grid
+from playproof._record.steps import Outcome
+from playproof.model import Box, Grid, cell_box, find_cell, read_cells
+
+type Heading = tuple[int, int]
+
+USUAL_HEADINGS: dict[int, Heading] = {1: (0, -1), 2: (0, 1), 3: (-1, 0), 4: (1, 0)}
+_SHIFTS_PER_LEVEL = 40
+_SMALLEST_PLAYER = 2
+_MARGIN = 3
+
+
+class _Shift(NamedTuple):
+    """A patch of one colour that one key press moved in a straight line."""
+
+    trial: Trial
+    colour: int
+    heading: Heading
+    length: int
+    box: Box
+    behind: int
+
+
+class View(NamedTuple):
+    """A screen as a colour for each cell. `player` is its cell, or -1."""
+
+    player: int
+    cells: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Sight:
+    """`player` lists its colours, the main one first. `stride` is the number of cells in one move."""
+
+    player: tuple[int, ...]
+    floor: int
+    plain: bool
+    headings: dict[int, Heading]
+    stride: int
+    grids: dict[int, Grid]
+
+    def view(self, level: int, screen: Screen) -> View:
+        return _view(screen, self.grids[level], self.player, -1 if self.plain else self.floor)
+
+
+def sight_of(evidence: Evidence) -> Sight | None:
+    """None unless keys move something that fits within one cell of a grid."""
+    shifts = {
+        level: [
+            shift
+            for stay in evidence.on(level)
+            for trial in _key_presses(trial for _, trial in stay.moves())
+            for shift in _shifts(trial)
+        ]
+        for level in evidence.openings
+    }
+    every = [shift for found in shifts.values() for shift in found]
+    if not every:
+        return None
+    colour = max(sorted({shift.colour for shift in every}), key=lambda colour: _obedience(every, colour))
+    own = {level: [shift for shift in found if shift.colour == colour] for level, found in shifts.items()}
+    first = min(level for level in own if own[level])
+    sample, floor = own[first][0], commonest(s.behind for found in own.values() for s in found)
+    if not (grid := _grid_from_moves(evidence.openings[first], own[first])):
+        return None
+    grids = {
+        level: _grid_on(evidence.openings[level], own[level], sample, grid)
+        for level in sorted(evidence.openings)
+    }
+    colours = _colours_of(sample, grid, floor)
+    plain = (
+        len(colours) == 1
+        and sample.box.width == grid.pitch
+        and is_enlarged(edges_of(sample.trial.before), grid)
+    )
+    stride = max(1, round(gcd(*(s.length for s in own[first] if s.length % grid.pitch == 0)) / grid.pitch))
+    headings = _headings([shift for shift in every if shift.colour == colour], evidence.offered)
+    return Sight(colours, floor, plain, headings, 1 if plain else stride, grids)
+
+
+def commonest[T](items: Iterable[T]) -> T:
+    return Counter(items).most_common(1)[0][0]
+
+
+def _key_presses(trials: Iterable[Trial]) -> list[Trial]:
+    pressed = [t for t in trials if not t.is_click and t.before != t.after and t.outcome == Outcome.PLAYING]
+    return pressed[:_SHIFTS_PER_LEVEL]
+
+
+@lru_cache(maxsize=2048)
+def _shifts(trial: Trial) -> list[_Shift]:
+    before, after = as_grid(trial.before), as_grid(trial.after)
+    changed = before != after
+    found = []
+    for colour in np.unique(before[changed]).tolist():
+        left, reached = (_moved_patch(grid == colour, changed) for grid in (before, after))
+        if not left or not reached or sorted(left[2:]) != sorted(reached[2:]):
+            continue
+        dx, dy = (2 * (reached[n] - left[n]) + reached[n + 2] - left[n + 2] for n in (0, 1))
+        if min(abs(dx), abs(dy)) <= 2 < max(abs(dx), abs(dy)):
+            heading = (int(np.sign(dx)), 0) if abs(dx) > abs(dy) else (0, int(np.sign(dy)))
+            vacated = inside(after, left)[inside(changed & (before == colour), left)]
+            length = max(abs(dx), abs(dy)) // 2
+            found.append(_Shift(trial, colour, heading, length, left, commonest(vacated.tolist())))
+    return found
+
+
+def _moved_patch(where: Mask, changed: Mask) -> Box | None:
+    """The largest small area of a colour that the change touches, outside the panels at the screen's edge."""
+    touched = [
+        (int(own.sum()), box)
+        for box, own in areas(where, corners=True)
+        if _SMALLEST_PLAYER <= min(box[2:]) <= max(box[2:]) <= SIDE // 2
+        and (inside(changed, box) & own).any()
+        and min(box.x + box.width, box.y + box.height, SIDE - box.x, SIDE - box.y) > _MARGIN
+    ]
+    return max(touched)[1] if touched else None
+
+
+def _obedience(shifts: list[_Shift], colour: int) -> tuple[int, int]:
+    """How many shifts go the way their key usually does, less those that go one way whatever the key."""
+    own = [shift for shift in shifts if shift.colour == colour]
+    pairs = Counter((shift.trial.action.id, shift.heading) for shift in own)
+    keys, headings, obeyed = set(), set(), 0
+    for (key, heading), count in pairs.most_common():
+        if key not in keys and heading not in headings:
+            keys.add(key)
+            headings.add(heading)
+            obeyed += count
+    screen = own[0].trial.before
+    return 2 * obeyed - len(own) // 2, own[0].box.width * own[0].box.height * SIDE // screen.count(colour)
+
+
+def _headings(shifts: list[_Shift], offered: tuple[int, ...]) -> dict[int, Heading]:
+    """Keys never seen to move the player are presumed to be the usual arrows, or the one that is missing."""
+    votes: dict[int, list[Heading]] = defaultdict(list)
+    for shift in shifts:
+        votes[shift.trial.action.id].append(shift.heading)
+    seen = {key: commonest(headings) for key, headings in votes.items() if key in USUAL_HEADINGS}
+    keys = [key for key in USUAL_HEADINGS if key in offered and key not in seen]
+    free = [heading for heading in USUAL_HEADINGS.values() if heading not in seen.values()]
+    if seen.items() <= USUAL_HEADINGS.items():
+        return dict(sorted((seen | {key: USUAL_HEADINGS[key] for key in keys}).items()))
+    return dict(sorted((seen | (dict(zip(keys, free)) if len(keys) == len(free) == 1 else {})).items()))
+
+
+def _grid_from_moves(opening: Screen, shifts: list[_Shift]) -> Grid | None:
+    """The coarsest well aligned grid whose cells hold the player and divide its usual move."""
+    size = max(commonest(shift.box[2:] for shift in shifts))
+    length, box = commonest(shift.length for shift in shifts), shifts[0].box
+    edges = edges_of(opening) + edges_of(shifts[0].trial.after)
+    grids = [grid_around(edges, pitch, box) for pitch in range(length, size - 1, -1) if length % pitch == 0]
+    best = max((alignment(edges, grid) for grid in grids), default=0.0)
+    return next((grid for grid in grids if alignment(edges, grid) >= best - 0.1), None)
+
+
+def _grid_on(opening: Screen, shifts: list[_Shift], sample: _Shift, first: Grid) -> Grid:
+    """Levels may differ in scale. Until the player has moved, it is the area most like the first level's."""
+    boxes = [shift.box for shift in shifts[:1]] or [
+        box for box, _ in areas(as_grid(opening) == sample.colour, corners=True)
+    ]
+    size = sorted(sample.box[2:])
+    alike = [box for box in boxes if sorted(box[2:]) == size]
+    scaled = [box for box in boxes if min(box[2:]) * size[1] == max(box[2:]) * size[0] and box.width > 1]
+    if not (box := max(alike or scaled or boxes, key=lambda box: min(box[2:]), default=None)):
+        return first
+    pitch = max(2, first.pitch * max(box[2:]) // size[1]) if scaled else first.pitch
+    return grid_around(edges_of(opening), min(pitch, SIDE // 2), box)
+
+
+def _colours_of(sample: _Shift, grid: Grid, floor: int) -> tuple[int, ...]:
+    x, y = sample.box.x + sample.box.width // 2, sample.box.y + sample.box.height // 2
+    cell = (y - grid.y) // grid.pitch * grid.columns + (x - grid.x) // grid.pitch
+    before, after = (
+        inside(as_grid(s), cell_box(grid, cell)) for s in (sample.trial.before, sample.trial.after)
+    )
+    others = set(before[before != after].tolist()) - {floor, sample.colour}
+    near_edge = min(x, y, SIDE - x, SIDE - y) < grid.pitch and sample.box[2:] == (grid.pitch, grid.pitch)
+    return (sample.colour, *([] if near_edge else sorted(others)))
+
+
+@lru_cache(maxsize=8192)
+def _view(screen: Screen, grid: Grid, player: tuple[int, ...], ground: int) -> View:
+    picture = picture_of(screen)
+    return View(find_cell(picture, grid, player), read_cells(picture, grid, ground))

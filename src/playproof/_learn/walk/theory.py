@@ -1,0 +1,219 @@
+"""The theory of a player on a grid: tracks what is covered, keeps the goals that fit, and plans."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import cached_property, partial
+
+from playproof._language.model import Aimed
+from playproof._language.types import Value
+from playproof._learn.draft import Draft
+from playproof._learn.evidence import Evidence, Stay
+from playproof._learn.explorer import Guide
+from playproof._learn.theory import Advice, Candidates, Obstacle, Test, Theory, compiled_tests
+from playproof._learn.walk.errands import Errands
+from playproof._learn.walk.estimates import estimator
+from playproof._learn.walk.goals import Atom, Goal, atoms_of, fitting, stated
+from playproof._learn.walk.habits import Habits, habits_of
+from playproof._learn.walk.looks import grid_draft
+from playproof._learn.walk.meetings import meetings_of
+from playproof._learn.walk.rules import Rules, portals_draft
+from playproof._learn.walk.sight import Sight, sight_of
+from playproof._plan import Found, Limits, OutOfBudget, Result
+from playproof._plan.search import best_first
+from playproof._record.steps import CLICK_ID, RESET, Action, Outcome
+from playproof.model import cell_towards
+
+_GOALS_TRIED = 4
+
+
+def walk_theories(evidence: Evidence) -> Candidates:
+    return {"a player on a grid": partial(_fitted, evidence)}
+
+
+def _fitted(evidence: Evidence) -> Theory | None:
+    sight = sight_of(evidence)
+    return _Walking(evidence, sight) if sight and sight.headings else None
+
+
+class _Walking(Theory):
+    def __init__(self, evidence: Evidence, sight: Sight) -> None:
+        self._sight, self._meetings = sight, meetings_of(evidence, sight)
+        habits = self._habits = habits_of(self._meetings, sight)
+        stirred = any(habits.pushed.isdisjoint(pair) for m in self._meetings for pair in m.changes.values())
+        self._cells = "state.cells" if habits.writes_cells or stirred else "board.first"
+        draft = grid_draft(evidence, sight, habits, self._meetings, self._cells)
+        draft += Rules(sight, habits, self._cells).draft()
+        if habits.portals:
+            draft += portals_draft(_exits(evidence, sight, habits, level) for level in evidence.levels)
+        super().__init__(evidence, draft)
+        self._fields = list(self.engine.program.state.fields)
+        self._tracks: dict[Stay, list[Value]] = {}
+        self._lessons: dict[Stay, dict[tuple[Value, int], Value]] = {}
+
+    def seen(self, stay: Stay, position: int) -> Value | None:
+        if stay.level not in self._sight.grids:
+            return None
+        level = self.level(stay)
+        track, lessons = self._tracks.setdefault(stay, [level.fresh]), self._lessons.setdefault(stay, {})
+        while len(track) <= position:
+            trial, before = stay.trials[len(track) - 1], track[-1]
+            expected = self.engine.step(level, before, trial.action)[0]
+            track.append(after := self._corrected(stay, len(track), expected))
+            if trial.outcome == Outcome.LOST and not self.evidence.gauges.ran_out(stay.level, trial.after):
+                lessons[before, trial.action.id] = None
+            elif after != expected or (before, trial.action.id) in lessons:
+                lessons[before, trial.action.id] = after
+        return track[position]
+
+    def _corrected(self, stay: Stay, position: int, expected: Value) -> Value:
+        """The expected state, put right where the screen shows otherwise. What is covered is remembered."""
+        player, shown = self._sight.view(stay.level, stay.screen(position))
+        state, pushed = dict(zip(self._fields, expected)), self._habits.pushed
+        playing = stay.trials[position - 1].outcome == Outcome.PLAYING
+        player = state["player"] = player if player >= 0 else state["player"]
+        covered = (
+            [cell for cell, kind in enumerate(shown) if kind in pushed and cell != player] if pushed else []
+        )
+        if pushed:
+            state["things"] = tuple((cell, shown[cell]) for cell in covered)
+        if "cells" in state:
+            cells = list(shown)
+            for cell in (player, *covered):
+                cells[cell] = state["cells"][cell]
+            state["cells"] = tuple(cells)
+        if playing and "dead" in state:
+            state["dead"] = False
+        return tuple(state.values())
+
+    def won_state(self, stay: Stay, position: int) -> Value | None:
+        shown = self._sight.view(stay.level, stay.screen(position))
+        foreseen = self.foreseen(stay, position - 1, stay.trials[-1].action)
+        return super().won_state(stay, position) if shown.player >= 0 else foreseen
+
+    @cached_property
+    def _tests(self) -> tuple[Callable[[Stay], Value], dict[Atom, Test], list[Goal]]:
+        """How to read a board for the tests, each atom's test, and the goals that fit."""
+        counts = Counter(k for n, s in self.evidence.openings.items() for k in self._sight.view(n, s).cells)
+        kinds = [
+            kind
+            for kind, _ in reversed(counts.most_common())
+            if kind != self._sight.floor or kind in self._habits.becomes
+        ]
+        atoms = atoms_of(kinds, self._habits)
+        needs = sum((atom.needs for atom in atoms), self.mechanics)
+        model, compiled = compiled_tests(needs, [atom.condition(self._cells) for atom in atoms])
+        tests = dict(zip(atoms, compiled))
+        truths = [
+            ({a for a in atoms if tests[a](board, state)}, won) for board, state, won in self.verdicts(model)
+        ]
+        wins = [true for true, won in truths if won]
+        goals = fitting(atoms, wins, {frozenset(true) for true, won in truths if not won})
+        return lambda stay: self.level(stay, model).board, tests, goals
+
+    @cached_property
+    def draft(self) -> Draft:
+        goals = self._tests[2] if self.evidence.has_won else []
+        return sum((stated(goal, self._cells) for goal in goals), self.mechanics)
+
+    @cached_property
+    def _errands(self) -> Errands:
+        return Errands(self.evidence, self._sight, self._habits, self._meetings)
+
+    def guide(self) -> Guide | None:
+        return self._errands if self.evidence.stay.level in self._sight.grids else None
+
+    def advise(self, effort: int) -> Advice:
+        stay = self.evidence.stay
+        if self.seen(stay, len(stay.trials)) is None or self._sight.view(stay.level, stay.now).player < 0:
+            return Advice(obstacle="perception")
+        if self.evidence.has_won and (advice := self._to_goal(effort)).actions:
+            return advice
+        if actions := self._to_unmet(effort // 16):
+            return Advice(actions, "touching something new")
+        return advice if self.evidence.has_won else self._to_goal(effort // 2)
+
+    def _to_goal(self, effort: int) -> Advice:
+        stay = self.evidence.stay
+        board_of, tests, goals = self._tests
+        board, now = board_of(stay), self.seen(stay, len(stay.trials))
+        obstacle: Obstacle = "rules" if goals and self.evidence.has_won else "goal"
+        tried = goals[:_GOALS_TRIED]
+        for goal in tried:
+            estimate = estimator(
+                goal, self._sight, self._habits, stay.level, self._fields, self._terrain(now)
+            )
+            for start, prefix in [(now, ())] + [(self.level(stay).fresh, (RESET,))] * (not stay.is_fresh):
+                reached = partial(_holds, [tests[atom] for atom in goal], board)
+                result = self._search(start, reached, estimate, effort // len(tried))
+                if isinstance(result, Found) and result.actions:
+                    return Advice((*prefix, *result.actions), "following a plan", "goal")
+                obstacle = "search" if isinstance(result, OutOfBudget) else obstacle
+        return Advice(obstacle=obstacle)
+
+    def _to_unmet(self, effort: int) -> tuple[Action, ...]:
+        """The way to walk into the nearest kind of cell that the player has never met."""
+        stay, sight = self.evidence.stay, self._sight
+        now, grid = self.seen(stay, len(stay.trials)), sight.grids[stay.level]
+        terrain = self._terrain(now)
+        unmet = (
+            {kind for kind in terrain if terrain.count(kind) < len(terrain) / 8}
+            - self._habits.met
+            - self._habits.restless
+        )
+        tried = {(m.before.player, m.trial.action.id) for m in self._meetings if m.stay is stay}
+        doors = {
+            origin: key
+            for cell, kind in enumerate(terrain)
+            if kind in unmet
+            for key, (dx, dy) in sight.headings.items()
+            if (origin := cell_towards(grid, cell, -dx * sight.stride, -dy * sight.stride), key) not in tried
+        }
+        result = (
+            self._search(now, lambda state: state[0] in doors, lambda state: 0, effort) if doors else None
+        )
+        if not isinstance(result, Found):
+            return ()
+        return (*result.actions, Action(doors[self.engine.run(self.level(stay), now, result.actions)[0]]))
+
+    def _terrain(self, state: Value) -> tuple[int, ...]:
+        board = self.level(self.evidence.stay).board
+        cells: tuple[int, ...] = state[self._fields.index("cells")] if "cells" in self._fields else board[1]
+        return cells
+
+    def _search(
+        self, start: Value, goal: Callable[[Value], bool], estimate: Callable[[Value], float], effort: int
+    ) -> Result:
+        """Where the record has shown the rules wrong about a state, the record is believed."""
+        stay, engine = self.evidence.stay, self.engine
+        board, lessons = self.level(stay).board, self._lessons[stay]
+        keys = [*self._sight.headings, *(key for event, key in self._habits.recolourings if event == "key")]
+        moves = [(Action(key), Aimed(key)) for key in keys if key != CLICK_ID]
+
+        def successors(state: Value) -> list[tuple[Action, Value]]:
+            found = []
+            for action, move in moves:
+                after = lessons.get((state, move.id), ()) if lessons else ()
+                after = engine.apply(board, state, move) if after == () else after
+                if after is not None and not engine.loses(board, after):
+                    found.append((action, after))
+            return found
+
+        return best_first(start, successors, goal, estimate, Limits(effort))
+
+
+def _holds(tests: list[Test], board: Value, state: Value) -> bool:
+    return all(test(board, state) for test in tests)
+
+
+def _exits(evidence: Evidence, sight: Sight, habits: Habits, level: int) -> dict[int, int]:
+    """Where each portal was seen to lead. The rest are presumed to lead back, or to their only twin."""
+    seen = habits.exits.get(level, {})
+    cells = sight.view(level, evidence.openings[level]).cells if level in evidence.openings else ()
+    exits = {end: origin for origin, end in seen.items() if cells[end] == cells[origin]} | seen
+    for kind in habits.portals:
+        if (
+            len(rest := [cell for cell, shown in enumerate(cells) if shown == kind and cell not in exits])
+            == 2
+        ):
+            exits |= dict(zip(rest, reversed(rest)))
+    return exits

@@ -1,0 +1,20 @@
+"""The learner on our own games: it must clear them from nothing and explain every pixel."""
+
+import pytest
+from learning import played, studied
+
+from playproof._games.disguise import disguised
+from playproof._games.find import find_game
+from playproof._learn import Learner
+
+
+@pytest.mark.parametrize("disguise", [False, True])
+@pytest.mark.parametrize("name", ["lanterns", "carousel", "crates"])
+def test_a_practice_game_is_cleared_and_explained(name, disguise):
+    source = disguised(find_game(name), seed=1) if disguise else find_game(name)
+    learner = Learner()
+    play = played(learner, source.start(0))
+    _, report = studied(play, learner=learner)
+    assert (play.latest.state, learner.stopped_by) == ("WIN", None)
+    assert (report.explained_levels, report.pixels_drawn) == ((1, 2, 3, 4, 5), 1)
+    assert learner.predicted + len(learner.book().surprises) == len(play.steps)
