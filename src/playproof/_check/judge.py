@@ -40,7 +40,9 @@ def check_visit(
             verdict, current, state = _check_step(model, play, step, current, state, reread)
         verdicts.append(verdict)
     drawn = picture[0].bit_count() // 4
-    return VisitVerdict(play, visit.level, level, start, opening_wrong, drawn, tuple(verdicts))
+    return VisitVerdict(
+        play, visit.level, level, start, opening_wrong, drawn, tuple(verdicts), (current, state)
+    )
 
 
 def _check_step(

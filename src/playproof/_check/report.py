@@ -80,6 +80,8 @@ class VisitVerdict:
     opening_wrong: Wrong | None
     opening_drawn: int
     steps: tuple[StepVerdict, ...]
+    now: tuple[Level, Value]
+    """The best idea of where the visit ends. After a wrong last step, it is read from the screen."""
 
     @property
     def first_wrong(self) -> Wrong | None:

@@ -125,6 +125,14 @@ class Premise:
     tested: int
     text: str
 
+    @property
+    def evidence(self) -> str:
+        if self.role == "rival":
+            return f"which fits all {self.tested:,} certified steps too"
+        unit = {"goal": "win", "loss": "loss"}.get(self.role, "step")
+        plural = "" if self.tested == 1 else "es" if unit == "loss" else "s"
+        return f"tested by {self.tested:,} recorded {unit}{plural}" if self.tested else "untested"
+
 
 @dataclass(frozen=True)
 class Question:
@@ -153,6 +161,22 @@ class Finding:
     @property
     def win(self) -> tuple[Input, ...] | None:
         return self.arguments[0].win if self.arguments else None
+
+    @property
+    def scope(self) -> str:
+        rivals = dict.fromkeys(name for argument in self.arguments for name in argument.rivals)
+        if not rivals:
+            return "under this model alone"
+        return f"under this model and each rival that fits the record ({', '.join(rivals)})"
+
+    @property
+    def statement(self) -> str:
+        subject = f"{'An altered screen of level' if self.question.screen else 'Level'} {self.question.level}"
+        if self.verdict == "winnable":
+            fewest = "" if self.minimum is None else f" in {self.minimum} actions and no fewer"
+            return f"{subject} can be won{fewest}."
+        within = f" within {self.question.within} actions" if self.verdict == "none_within" else ""
+        return f"{subject} {'is undecided' if self.verdict == 'unknown' else 'cannot be won'}{within}."
 
 
 @dataclass(frozen=True)

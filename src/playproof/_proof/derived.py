@@ -42,7 +42,7 @@ def is_conserved(program: Program, field: str) -> bool:
 def write_derived(document: Document, model: Model, derived: Derived) -> None:
     program = model.program
     rules = {rule.name: rule for rule in program.rules}
-    subjects = {"rule": rules, "action": _ACTIONS, "conserved": ("counts",)}[derived.kind]
+    subjects = {"rule": list(rules), "action": list(_ACTIONS), "conserved": ["counts"]}[derived.kind]
     if (
         derived.subject not in subjects
         or not derived.fields

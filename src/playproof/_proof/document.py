@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from playproof._language import tree
 from playproof._language.model import EVERY_PIXEL, Level, picture_of
 from playproof._language.program import Program
-from playproof._language.types import Declared, Value
+from playproof._language.types import Declared, RecordType, Value
 from playproof._proof.names import Names, docstring, qualified
 from playproof._proof.to_lean_terms import Terms
 from playproof._record.screens import Screen
@@ -79,15 +79,14 @@ class Document:
         )
 
     def state(self, state: Value) -> str:
-        text = lambda: f"{self.state_type} := {self.terms.value(self.program.state, state)}"  # noqa: E731
-        return self._shared("state", state, text)
+        return self._value("state", self.program.state, state)
 
     def level(self, level: Level) -> str:
-        text = lambda: (
-            f"{qualified(self.program.board)} := {self.terms.value(self.program.board, level.board)}"
-        )
-        parts = f"⟨{self._shared('board', level.board, text)}, {self.state(level.fresh)}⟩"
+        parts = f"⟨{self._value('board', self.program.board, level.board)}, {self.state(level.fresh)}⟩"
         return self._shared("layout", level, lambda: f"Level {self.types} := {parts}")
+
+    def _value(self, prefix: str, kind: RecordType, value: Value) -> str:
+        return self._shared(prefix, value, lambda: f"{qualified(kind)} := {self.terms.value(kind, value)}")
 
     def game(self, rivals: tuple[str, ...] = ()) -> str:
         if not rivals:

@@ -133,8 +133,9 @@ class Terms:
                 return self._ascribed(text, kind, typed or bool(items))
             case tree.Replace(_, base, changes):
                 fields = [f"{safe(name)} := {self.term(new, typed=True)}" for name, new in changes]
-                whole = len(changes) == len(components(kind))
-                source = "" if whole else f"{self.term(base, APPLICATION)} with "
+                source = (
+                    "" if len(changes) == len(components(kind)) else f"{self.term(base, APPLICATION)} with "
+                )
                 return self._ascribed(f"{{ {source}{', '.join(fields)} }}", kind, typed)
             case tree.Call(_, function, arguments):
                 pairs = zip(arguments, function.parameters.values())

@@ -30,6 +30,8 @@ def mod (a b : Int) : Int := onNats Nat.mod Int.fmod a b
 def le (a b : Int) : Bool :=
   Int.rec (fun m => Int.rec (Nat.ble m) (fun _ => false) b) (fun m => Int.rec (fun _ => true) (Nat.ble · m) b) a
 def lt (a b : Int) : Bool := Bool.rec true false (le b a)
+def gt (a b : Int) : Bool := lt b a
+def ge (a b : Int) : Bool := le b a
 def min (a b : Int) : Int := Bool.rec b a (le a b)
 def max (a b : Int) : Int := Bool.rec a b (le a b)
 def abs (a : Int) : Int := Int.rec .ofNat (fun m => .ofNat m.succ) a
@@ -165,6 +167,8 @@ def nth (items : List α) (n : Nat) : α := next (skip n items) blank
 def get (items : List α) (i : Int) : α := Int.rec (nth items) (nth (reversed items)) i
 def unwrap (value : Option α) : α := Option.rec blank (fun a => a) value
 def has (items : List α) (item : α) : Bool := any items (same item)
+def within (item : α) (items : List α) : Bool := has items item
+def differs (a b : α) : Bool := not (same a b)
 def count (items : List α) (item : α) : Int := len (filter items (same item))
 def index (items : List α) (item : α) : Int :=
   Bool.rec (.negSucc (nat_lit 0))
@@ -175,24 +179,23 @@ open Py (Value)
 
 /-! Inside `open Python`, numbers are integers and the usual notation means the operations above. -/
 namespace Python
-scoped macro_rules | `(-$a) => `(Py.negate $a)
-scoped macro_rules | `($a + $b) => `(Py.add $a $b)
-scoped macro_rules | `($a - $b) => `(Py.sub $a $b)
-scoped macro_rules | `($a * $b) => `(Py.mul $a $b)
-scoped macro_rules | `($a / $b) => `(Py.div $a $b)
-scoped macro_rules | `($a % $b) => `(Py.mod $a $b)
-scoped macro_rules | `($a < $b) => `(Py.lt $a $b)
-scoped macro_rules | `($a ≤ $b) => `(Py.le $a $b)
-scoped macro_rules | `($a > $b) => `(Py.lt $b $a)
-scoped macro_rules | `($a ≥ $b) => `(Py.le $b $a)
-scoped macro_rules | `($a == $b) => `(Py.same $a $b)
-scoped macro_rules | `($a != $b) => `(Py.not (Py.same $a $b))
-scoped macro_rules | `($a ∈ $b) => `(Py.has $b $a)
-scoped macro_rules | `($a ++ $b) => `(Py.append $a $b)
-scoped macro_rules | `($a && $b) => `(Py.and $a $b)
-scoped macro_rules | `($a || $b) => `(Py.or $a $b)
-scoped macro_rules | `(!$a) => `(Py.not $a)
-scoped macro_rules | `($items[$i]) => `(Py.get $items $i)
-scoped macro_rules | `(if $test then $yes else $no) => `(Py.ite $test $yes $no)
-scoped macro_rules | `($n:num) => `(Int.ofNat (nat_lit $n))
+open Lean (Syntax Macro mkCIdent)
+
+def operators : List (String × Lean.Name) :=
+  [("+", ``Py.add), ("-", ``Py.sub), ("*", ``Py.mul), ("/", ``Py.div), ("%", ``Py.mod), ("<", ``Py.lt), ("≤", ``Py.le),
+   (">", ``Py.gt), ("≥", ``Py.ge), ("==", ``Py.same), ("!=", ``Py.differs), ("∈", ``Py.within), ("++", ``Py.append),
+   ("&&", ``Py.and), ("||", ``Py.or)]
+@[noinline] def call (name : Lean.Name) (arguments : Array Syntax) : Lean.MacroM Syntax :=
+  pure (.node .none `Lean.Parser.Term.app #[mkCIdent name, Lean.mkNullNode arguments])
+
+@[scoped macro «term_+_», scoped macro «term_-_», scoped macro «term_*_», scoped macro «term_/_», scoped macro «term_%_»,
+  scoped macro «term_<_», scoped macro «term_≤_», scoped macro «term_>_», scoped macro «term_≥_», scoped macro «term_==_»,
+  scoped macro «term_!=_», scoped macro «term_∈_», scoped macro «term_++_», scoped macro «term_&&_», scoped macro «term_||_»]
+def binary : Macro := fun term => call ((operators.lookup term[1].getAtomVal).getD .anonymous) #[term[0], term[2]]
+@[scoped macro «term-_»] def minus : Macro := fun term => call ``Py.negate #[term[1]]
+@[scoped macro «term!_»] def negation : Macro := fun term => call ``Py.not #[term[1]]
+@[scoped macro «term__[_]»] def item : Macro := fun term => call ``Py.get #[term[0], term[2]]
+@[scoped macro termIfThenElse] def choice : Macro := fun term => call ``Py.ite #[term[1], term[3], term[5]]
+@[scoped macro num] def number : Macro := fun term =>
+  call ``Int.ofNat #[.node .none ``rawNatLit #[.atom .none "nat_lit", term]]
 end Python

@@ -14,7 +14,7 @@ from playproof._proof.prover.demands import find_clash, find_shortage
 from playproof._proof.prover.effort import Effort
 from playproof._proof.prover.reasons import Explainer
 from playproof._proof.prover.tables import find_table
-from playproof._proof.prover.theories import Theory
+from playproof._proof.theories import Theory
 from playproof._proof.values import stored_start
 from playproof._record.steps import Action
 

@@ -18,7 +18,7 @@ from playproof._proof.game_file import screen_asked
 from playproof._proof.prover.decide import Decider, Win
 from playproof._proof.prover.effort import ASKED, UNASKED, Effort
 from playproof._proof.prover.scenes import altered
-from playproof._proof.prover.theories import MAX_THEORIES, Theory, fitting_theories
+from playproof._proof.theories import MAX_THEORIES, Theory, fitting_theories
 from playproof._proof.values import screen_digits, stored_start
 from playproof._record.steps import Outcome, Record
 

@@ -1,0 +1,5 @@
+"""`python -m playproof`"""
+
+from playproof._cli import main
+
+main()

@@ -1,0 +1,141 @@
+"""`learn`, `check`, `certify`, `prove`, `challenge` and `verify`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import playproof
+from playproof._cli.output import (
+    AsJson,
+    Games,
+    NoProof,
+    Out,
+    RecordArgument,
+    RecordedGame,
+    RunArgument,
+    emit,
+    emit_run,
+    live_progress,
+    summary_text,
+)
+from playproof._errors import FalseClaim, Undecided
+
+app = typer.Typer()
+
+
+@app.command()
+def learn(
+    record: RecordArgument,
+    out: Out,
+    game: RecordedGame = None,
+    games: Games = None,
+    no_proof: NoProof = False,
+    as_json: AsJson = False,
+) -> None:
+    """Learn a model from a recording, then certify and publish it."""
+    with live_progress() as progress:
+        summary = playproof.learn(record, out, game=game, games=games, proof=not no_proof, progress=progress)
+    emit_run(summary, out, as_json=as_json)
+
+
+@app.command()
+def check(
+    record: RecordArgument,
+    model: Annotated[Path, typer.Option(metavar="FILE", help="The model to judge.")],
+    game: RecordedGame = None,
+    games: Games = None,
+    as_json: AsJson = False,
+) -> None:
+    """Judge a model on every recorded step. Exits 1 if one is wrong."""
+    with live_progress():
+        result = playproof.check(record, model, game=game, games=games)
+    lines = [
+        f"{result.steps_right:,} of {result.steps:,} steps are right, drawing {result.pixels_drawn:.2%} of pixels "
+        f"and {result.changed_pixels_drawn:.2%} of those that changed."
+    ]
+    for name, letters in result.verdicts.items():
+        counts = [
+            f"{letters.count(word[0])} {word}" for word in ("true", "false", "error") if word[0] in letters
+        ]
+        lines.append(f"  {name}: {', '.join(counts) or 'untested'}")
+    lines += [f"First wrong: {result.first_wrong.message}"] if result.first_wrong else []
+    emit(result, "\n".join(lines), as_json=as_json)
+    raise typer.Exit(FalseClaim.exit_code if result.first_wrong else 0)
+
+
+@app.command()
+def certify(
+    record: RecordArgument,
+    model: Annotated[Path | None, typer.Option(metavar="FILE", help="The default is the run's own.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="RUN", help="Without it, a run is certified in place.")
+    ] = None,
+    game: RecordedGame = None,
+    games: Games = None,
+    as_json: AsJson = False,
+) -> None:
+    """Certify and publish a model. Exits 1 if no level is certified."""
+    with live_progress() as progress:
+        summary = playproof.certify(record, model, out, game=game, games=games, progress=progress)
+    emit_run(summary, out or record, as_json=as_json)
+    raise typer.Exit(0 if summary.levels_certified else FalseClaim.exit_code)
+
+
+@app.command()
+def prove(
+    run: RunArgument,
+    level: Annotated[int, typer.Option(metavar="N", help="The level, counting from 1.")],
+    screen: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A new start for it: JSON or PNG.")
+    ] = None,
+    within: Annotated[
+        int | None, typer.Option(metavar="N", help="Ask for a win in N actions or fewer.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Prove a level or screen winnable, unwinnable or solved in the fewest actions. Exits 3 if unknown."""
+    with live_progress() as progress:
+        result = playproof.prove(run, level, screen=screen, within=within, progress=progress)
+    verdict = f"no win within {within} actions" if result.verdict == "none_within" else result.verdict
+    fewest = "" if result.minimum is None else f" in {result.minimum} actions and no fewer"
+    scope = "" if result.verdict == "unknown" else f", {result.scope}"
+    lines = [f"Level {level}: {verdict}{fewest}{scope}.", result.reason]
+    lines += [f"A win: {', '.join(map(str, result.actions))}"] if result.actions else []
+    lines += [f"To settle it (`challenge` does): {result.experiment}"] if result.experiment else []
+    lines += ["It rests on:"] * bool(result.premises)
+    lines += [f"  {premise.name} ({premise.role}), {premise.evidence}" for premise in result.premises]
+    lines += ["Lean checked:"] * bool(result.theorems) + [f"  {theorem}" for theorem in result.theorems]
+    emit(result, "\n".join(lines), as_json=as_json)
+    raise typer.Exit(Undecided.exit_code if result.verdict == "unknown" else 0)
+
+
+@app.command()
+def verify(
+    archive: Annotated[
+        Path, typer.Argument(metavar="ARCHIVE", help="An archive.zip, or the run folder with it.")
+    ],
+    game: Annotated[
+        str | None, typer.Option("--game", metavar="GAME", help="Also replay the actions on it.")
+    ] = None,
+    games: Games = None,
+    as_json: AsJson = False,
+) -> None:
+    """Re-check an archive from its data alone. Exits 1 if anything in it is false."""
+    with live_progress() as progress:
+        result = playproof.verify(archive, game=game, games=games, progress=progress)
+    lines = [
+        summary_text(result.summary),
+        f"Verified: {len(result.theorems)} theorems, in {result.cpu_seconds:.1f} s of CPU and "
+        f"{result.peak_megabytes:,} MB. Axioms: {', '.join(result.axioms) or 'none'}.",
+    ]
+    if not result.lean_compared:
+        lines.append(
+            "An older playproof wrote its Game.lean, which was not compared. The claims were proved afresh."
+        )
+    lines.append(
+        "The game gives the recorded frames."
+        if result.replayed_on_game
+        else "The record was not replayed on the game; --game does that."
+    )
+    emit(result, "\n".join(lines), as_json=as_json)

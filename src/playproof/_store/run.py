@@ -1,0 +1,142 @@
+"""A run as one value, and as the files that hold it. Folders and archives hold the same files."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import Any
+
+from pydantic import PositiveInt, TypeAdapter, ValidationError
+
+from playproof._errors import BadInput
+from playproof._proof.claims import Claims, Json
+from playproof._proof.game_file import fingerprint
+from playproof._proof.kernel import LeanCheck
+from playproof._record.book import Book
+from playproof._record.reading import Warn, parse_recording
+from playproof._record.steps import Record
+
+FORMAT = 1
+
+ABOUT, RECORDING, MODEL, BOOK = "run.json", "recording.jsonl.gz", "model.py", "book.json"
+CLAIMS, LEAN, TOOLCHAIN, CHECK = "claims.json", "Game.lean", "lean-toolchain", "check.json"
+SUMMARY, ARCHIVE, PAGE = "summary.json", "archive.zip", "index.html"
+PROOF_FILES = (CLAIMS, LEAN, TOOLCHAIN, CHECK)
+LATER_PLAY = re.compile(r"plays/([1-9][0-9]{0,3})\.jsonl\.gz")
+
+LEARNER = "the built-in learner"
+GIVEN = "a given model"
+
+
+@dataclass(frozen=True)
+class About:
+    """`author` says who wrote the model. `facts` go into the summary as they are, and are not verified."""
+
+    game: str
+    author: str
+    seed: int = 0
+    baselines: tuple[PositiveInt, ...] | None = None
+    facts: dict[str, Json] = field(default_factory=dict)
+    format: int = FORMAT
+
+
+@dataclass(frozen=True)
+class OwnCheck:
+    """Our last check of the whole file. `later` counts the answers of `prove`, checked since by themselves."""
+
+    generator: PositiveInt
+    lean_version: str
+    sha256: str
+    result: LeanCheck
+    later: int = 0
+
+
+@dataclass(frozen=True)
+class Proof:
+    claims: Claims
+    lean: str
+    check: OwnCheck
+
+
+@dataclass(frozen=True)
+class Run:
+    about: About
+    record: Record
+    model: str | None = None
+    book: Book = field(default_factory=Book)
+    stored_proof: Proof | None = None
+
+    @cached_property
+    def proof(self) -> Proof | None:
+        """The stored proof, unless the model or the record has changed since it was made."""
+        proof = self.stored_proof
+        if proof is None or self.model is None or proof.check.sha256 != sha256(proof.lean.encode()):
+            return None
+        return proof if fingerprint(self.model, self.record) in proof.lean else None
+
+
+def later_play(number: int) -> str:
+    return f"plays/{number}.jsonl.gz"
+
+
+def sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def to_json(value: object, *, indent: int | None = 2) -> bytes:
+    return _adapter(type(value)).dump_json(value, indent=indent) + b"\n"
+
+
+def from_json[T](kind: type[T], data: bytes, name: str) -> T:
+    try:
+        value: T = _adapter(kind).validate_json(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"][:8]))
+        raise BadInput(f"{name} is damaged: {where and f'at {where}, '}{first['msg']}") from None
+    return value
+
+
+def parse_run(files: Mapping[str, bytes], place: str, warn: Warn) -> Run:
+    for name in (ABOUT, RECORDING):
+        if name not in files:
+            raise BadInput(f"{place} is not a playproof run: it has no {name}")
+    _check_format(files[ABOUT], place)
+
+    def parsed[T](name: str, kind: type[T]) -> T:
+        return from_json(kind, files[name], f"{place}: {name}")
+
+    def text(name: str) -> str:
+        try:
+            return files[name].decode()
+        except UnicodeDecodeError:
+            raise BadInput(f"{place}: {name} is not UTF-8 text") from None
+
+    about = parsed(ABOUT, About)
+    later = sorted(int(found[1]) for found in map(LATER_PLAY.fullmatch, files) if found)
+    recordings = (
+        parse_recording(files[name], f"{place}: {name}", warn=warn)
+        for name in [RECORDING, *map(later_play, later)]
+    )
+    record = Record(about.game, tuple(play for recording in recordings for play in recording.plays))
+    proof = None
+    if files.keys() >= {CLAIMS, LEAN, CHECK}:
+        proof = Proof(parsed(CLAIMS, Claims), text(LEAN), parsed(CHECK, OwnCheck))
+    book = parsed(BOOK, Book) if BOOK in files else Book()
+    return Run(about, record, text(MODEL) if MODEL in files else None, book, proof)
+
+
+def _check_format(about: bytes, place: str) -> None:
+    try:
+        version = json.loads(about)["format"]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise BadInput(f"{place}: {ABOUT} is damaged: it does not give its format") from None
+    if version != FORMAT:
+        raise BadInput(
+            f"{place} has format {version!r:.20}, and this playproof reads format {FORMAT}; upgrade it"
+        )
+
+
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
