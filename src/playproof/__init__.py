@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from playproof._errors import BadInput, FalseClaim, LeanUnavailable, PlayproofError, Undecided
     from playproof._record.steps import Action, Observation
     from playproof._runs.certifying import certify, learn
+    from playproof._runs.challenging import challenge
     from playproof._runs.checking import check
     from playproof._runs.inputs import load_model
     from playproof._runs.playing import play
@@ -25,6 +26,7 @@ __all__ = [
     "PlayproofError",
     "Undecided",
     "certify",
+    "challenge",
     "check",
     "learn",
     "load_model",
@@ -38,6 +40,7 @@ _HOMES = {
     "_errors": ("BadInput", "FalseClaim", "LeanUnavailable", "PlayproofError", "Undecided"),
     "_record.steps": ("Action", "Observation"),
     "_runs.certifying": ("certify", "learn"),
+    "_runs.challenging": ("challenge",),
     "_runs.checking": ("check",),
     "_runs.inputs": ("load_model",),
     "_runs.playing": ("play",),

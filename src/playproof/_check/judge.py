@@ -63,7 +63,8 @@ def _check_step(
     causes = [f"the law {name} {'is false' if laws[name] == Truth.FALSE else 'fails'}" for name in broken]
     wrong = None
     if cause := "; ".join(filter(None, [mismatch, *causes])):
-        wrong = Wrong(play, step.number, step.level, step.action, fired, cause, _cells(picture, step.settled))
+        cells, outcomes = _cells(picture, step.settled), (outcome, step.outcome)
+        wrong = Wrong(play, step.number, step.level, step.action, fired, cause, cells, outcomes)
     changed = _nonzero_digits(picture_of(step.before.screen).colours ^ picture_of(step.settled).colours)
     counts = picture[0].bit_count() // 4, changed.bit_count(), (changed & picture[0]).bit_count()
     verdict = StepVerdict(step.number, board, predicted, outcome, fired, laws, not mismatch, wrong, *counts)

@@ -34,6 +34,8 @@ class Wrong:
     cause: str
     cells: tuple[tuple[int, int, int, int], ...] = ()
     """Each differing pixel: x, y, the model's colour and the recorded colour."""
+    outcomes: tuple[Outcome, ...] = ()
+    """The model's and the game's."""
 
     def __str__(self) -> str:
         play = f"play {self.play}, " if self.play > 1 else ""

@@ -4,20 +4,20 @@ import sys
 
 import typer
 
-from playproof._cli import doctor, playing, proving
+from playproof._cli import doctor, playing, proving, workbench
 from playproof._cli.output import fail
 from playproof._errors import BadInput, PlayproofError
 
 app = typer.Typer(
-    help="Learn the rules of an ARC-AGI-3 game by playing it, win by planning, and have Lean certify the run.\n\n"
-    "Exit codes: 0 done, 1 a claim or check is false, 2 bad input, 3 undecided, 4 Lean unavailable.",
+    help="Learn the rules of an ARC-AGI-3 game by playing it, win by planning, and have Lean certify "
+    "the run.\n\nExit codes: 0 done, 1 a claim is false, 2 bad input, 3 undecided, 4 Lean unavailable.",
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for commands in (playing, proving, doctor):
+for commands in (playing, proving, workbench, doctor):
     app.add_typer(commands.app)
 
 

@@ -37,7 +37,7 @@ _SECONDS_BETWEEN_LINES = 2.0
 
 @contextmanager
 def live_progress() -> Iterator[Progress]:
-    """One line that is rewritten on a terminal. Elsewhere, a line whenever the words before a colon change."""
+    """One line, rewritten on a terminal. Elsewhere, a new line when the words before a colon change."""
     last = ("", 0.0)
 
     def show(message: str) -> None:
@@ -95,15 +95,16 @@ def jsonable(value: object) -> object:
 def summary_text(summary: "Summary") -> str:
     score = "" if summary.score is None else f", first-play score {summary.score:.2f}"
     lines = [
-        f"{summary.game}: {summary.levels_cleared} of {summary.levels} levels cleared in {summary.actions:,} actions{score}."
+        f"{summary.game}: {summary.levels_cleared} of {summary.levels} levels cleared "
+        f"in {summary.actions:,} actions{score}."
     ]
     if summary.levels_cleared < summary.levels and (stopped := summary.facts.get("stopped")):
         lines.append(f"It stopped because {stopped}.")
     if summary.levels_certified:
-        drawn = f"drawing {summary.pixels_drawn:.2%} of pixels and {summary.changed_pixels_drawn:.2%} of those that changed"
-        lines.append(
-            f"Lean certified {summary.levels_certified} of them, {'pixel-exact' if summary.pixels_drawn == 1 else drawn}."
-        )
+        drawn = f"drawing {summary.pixels_drawn:.2%} of pixels"
+        drawn += f" and {summary.changed_pixels_drawn:.2%} of changed ones"
+        drawn = "pixel-exact" if summary.pixels_drawn == 1 else drawn
+        lines.append(f"Lean certified {summary.levels_certified} of them, {drawn}.")
     else:
         lines.append("No level is certified.")
     if any(minimum is not None for minimum in summary.minima):

@@ -51,8 +51,8 @@ def check(
     with live_progress():
         result = playproof.check(record, model, game=game, games=games)
     lines = [
-        f"{result.steps_right:,} of {result.steps:,} steps are right, drawing {result.pixels_drawn:.2%} of pixels "
-        f"and {result.changed_pixels_drawn:.2%} of those that changed."
+        f"{result.steps_right:,} of {result.steps:,} steps are right, "
+        f"drawing {result.pixels_drawn:.2%} of pixels and {result.changed_pixels_drawn:.2%} of changed ones."
     ]
     for name, letters in result.verdicts.items():
         counts = [
@@ -108,6 +108,44 @@ def prove(
     lines += ["Lean checked:"] * bool(result.theorems) + [f"  {theorem}" for theorem in result.theorems]
     emit(result, "\n".join(lines), as_json=as_json)
     raise typer.Exit(Undecided.exit_code if result.verdict == "unknown" else 0)
+
+
+@app.command()
+def challenge(
+    run: RunArgument,
+    game: Annotated[str, typer.Option("--game", metavar="GAME", help="The game that the run played.")],
+    games: Games = None,
+    random_steps: Annotated[int, typer.Option(metavar="N", help="How many to spread over the levels.")] = 300,
+    seed: Annotated[int, typer.Option(metavar="N", help="Seeds the experiments.")] = 0,
+    no_proof: NoProof = False,
+    as_json: AsJson = False,
+) -> None:
+    """Test the model's premises on the game. Exits 1 if a counterexample stays unexplained."""
+    with live_progress() as progress:
+        result = playproof.challenge(
+            run,
+            game,
+            games=games,
+            random_steps=random_steps,
+            seed=seed,
+            proof=not no_proof,
+            progress=progress,
+        )
+    lines = [
+        f"{result.experiments} experiments and the random steps took {result.actions:,} unscored actions."
+    ]
+    lines += [f"Counterexample: {found.message}" for found in result.counterexamples] or [
+        "No counterexample."
+    ]
+    lines += [f"The rival {name} is refuted." for name in result.rivals_refuted]
+    lines += ["The built-in learner repaired the model."] * result.repaired
+    lines += ["The model does not explain the new plays."] * (not result.explained)
+    lines.append(
+        f"{result.random_steps_right} of {result.random_steps} unseen random steps were predicted; "
+        f"{result.random_steps_changing} of them changed the board."
+    )
+    emit(result, "\n".join([*lines, summary_text(result.summary)]), as_json=as_json)
+    raise typer.Exit(0 if result.explained else FalseClaim.exit_code)
 
 
 @app.command()

@@ -90,7 +90,8 @@ class CertificateWriter:
         effects = [
             f".advances {use(found.cells)} (fun _ _ => rfl) (fun _ _ => rfl) <|"
             if found
-            else f".keeps (fun board state action => show ({qualified(rule.body)} board state action).{field_name} "
+            else f".keeps (fun board state action => "
+            f"show ({qualified(rule.body)} board state action).{field_name} "
             f"= state.{field_name} from {by_unfolding(program, rule.body)}) <|"
             for rule, found in zip(program.rules, shape.rules)
         ]

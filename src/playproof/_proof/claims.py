@@ -62,7 +62,7 @@ class Shortage:
 class Reason:
     """A step of an argument about commuting moves; `Cycles.lean` explains the four kinds.
 
-    `number` is a bound's cap, or the move or cell to take cases on. A term is a cell, its weight and its need.
+    `number` is a bound's cap, or the move or cell to take cases on. A term is a cell, a weight and a need.
     """
 
     kind: Literal["bound", "invariant", "move", "cell"]

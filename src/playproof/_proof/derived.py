@@ -54,7 +54,8 @@ def write_derived(document: Document, model: Model, derived: Derived) -> None:
     if derived.kind == "conserved":
         document.theorem(
             f"conserves.{safe(derived.fields[0])}",
-            f"∀ board state action, tally (Game.apply game.rules board state action).{safe(derived.fields[0])} "
+            "∀ board state action, "
+            f"tally (Game.apply game.rules board state action).{safe(derived.fields[0])} "
             f"= tally state.{safe(derived.fields[0])}",
             f"fun board => {conservation_proof(document, program, derived.fields[0], 'board')}",
             f"No action changes how often any value occurs in {derived.fields[0]}.",
@@ -85,8 +86,8 @@ def write_derived(document: Document, model: Model, derived: Derived) -> None:
         f"unchangedBy.{derived.subject}",
         f"∀ {names}, let after := Game.apply game.rules board state {action}; "
         f"{view.format('after')} = {view.format('state')}",
-        f"fun {names} => Game.apply_keeps {function} (rules := game.rules) (board := board) (action := {action})\n"
-        f"    {every(proofs)} state",
+        f"fun {names} => Game.apply_keeps {function} (rules := game.rules) (board := board)\n"
+        f"    (action := {action}) {every(proofs)} state",
         f"{words} never changes {listed}.",
     )
 

@@ -25,7 +25,8 @@ def write_replay(document: Document, model: Model, visits: list[tuple[Visit, Vis
     document.write(
         "/-! ## What is proved of the record -/",
         f"def record : List (Visit {document.types}) := {list_text(name for name, _ in names)}",
-        f"def winningAttempts : List (Visit {document.types}) := {list_text(last for _, last in wins.values())}",
+        f"def winningAttempts : List (Visit {document.types}) :=\n"
+        f"  {list_text(last for _, last in wins.values())}",
     )
     document.theorem(
         "consistent",

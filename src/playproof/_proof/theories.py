@@ -23,7 +23,7 @@ class Theory:
 def fitting_theories(
     model: Model, record: Record, certified: tuple[VisitVerdict, ...]
 ) -> list[Theory] | None:
-    """The model, then each mix of its rivals that explains the certified visits too. None if there are too many."""
+    """The model, then each mix of its rivals that explains the certified visits too. None if too many."""
     options: dict[str, list[str]] = {}
     for rival in model.program.rivals:
         options.setdefault(rival.of, [""]).append(rival.name)

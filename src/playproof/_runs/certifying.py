@@ -79,7 +79,8 @@ def finish(folder: RunFolder, run: Run, *, proof: bool = True, progress: Progres
     except LeanUnavailable as error:
         refresh(folder, run)
         raise LeanUnavailable(
-            f"{error}\nThe run is saved, but not certified. Once Lean is there: playproof certify {folder.path}"
+            f"{error}\nThe run is saved, but not certified. "
+            f"Once Lean is there, run: playproof certify {folder.path}"
         ) from None
     progress("Writing the archive and the page")
     return refresh(folder, run)
@@ -136,7 +137,7 @@ def _certified(folder: RunFolder, run: Run, progress: Progress) -> Run:
 
 
 def _without_extras(claims: Claims, rejection: Rejected) -> Claims:
-    """A lemma's tie to an unusual model may fail. That costs the theorem, never the certificate of the record."""
+    """A lemma's tie to an unusual model may fail. That costs one theorem, never the record's certificate."""
     owners = rejection.owners
     if not owners or any(kind not in ("derived", "finding") for kind, _ in owners):
         raise rejection

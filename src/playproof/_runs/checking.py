@@ -12,7 +12,7 @@ from playproof._runs.inputs import ModelFile, Place, model_source, open_record
 
 @dataclass(frozen=True, kw_only=True)
 class WrongStep:
-    """`action` is None for a level's opening screen. A cell is x, y, the model's colour and the recorded one."""
+    """`action` is None at a level's opening. A cell is x, y, the model's colour and the recorded one."""
 
     play: int
     step: int

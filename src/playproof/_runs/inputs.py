@@ -63,7 +63,7 @@ def open_game(game: Place | GameSource, games: Place | None) -> GameSource:
 
 
 def open_record(record: Place, game: Place | GameSource | None = None, games: Place | None = None) -> Run:
-    """A run folder, an archive or a recording. With the game, a recording needs no frames and gets a score."""
+    """A run folder, an archive or a recording. With the game, one needs no frames and gets a score."""
     path, source = Path(record), None if game is None else open_game(game, games)
     if path.is_dir():
         run = read_run(path, warn)

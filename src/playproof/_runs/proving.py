@@ -46,7 +46,7 @@ def prove(
     within: int | None = None,
     progress: Progress = silent,
 ) -> ProveResult:
-    """Decide a recorded level, or a new screen of it. What is proved joins the run's Lean, archive and page."""
+    """Decide a recorded level or a new screen of it. What is proved joins the run's archive and page."""
     if level < 1:
         raise BadInput("levels count from 1")
     if within is not None and not 0 <= within <= MAX_STEPS:

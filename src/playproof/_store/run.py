@@ -44,7 +44,7 @@ class About:
 
 @dataclass(frozen=True)
 class OwnCheck:
-    """Our last check of the whole file. `later` counts the answers of `prove`, checked since by themselves."""
+    """Our last check of the whole file. `later` counts answers of `prove`, checked since by themselves."""
 
     generator: PositiveInt
     lean_version: str

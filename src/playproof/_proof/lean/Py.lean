@@ -191,11 +191,13 @@ def operators : List (String × Lean.Name) :=
 @[scoped macro «term_+_», scoped macro «term_-_», scoped macro «term_*_», scoped macro «term_/_», scoped macro «term_%_»,
   scoped macro «term_<_», scoped macro «term_≤_», scoped macro «term_>_», scoped macro «term_≥_», scoped macro «term_==_»,
   scoped macro «term_!=_», scoped macro «term_∈_», scoped macro «term_++_», scoped macro «term_&&_», scoped macro «term_||_»]
-def binary : Macro := fun term => call ((operators.lookup term[1].getAtomVal).getD .anonymous) #[term[0], term[2]]
+def binary : Macro
+  | .node _ _ #[left, .atom _ symbol, right] => call ((operators.lookup symbol).getD .anonymous) #[left, right]
+  | _ => Lean.Macro.throwUnsupported
 @[scoped macro «term-_»] def minus : Macro := fun term => call ``Py.negate #[term[1]]
 @[scoped macro «term!_»] def negation : Macro := fun term => call ``Py.not #[term[1]]
-@[scoped macro «term__[_]»] def item : Macro := fun term => call ``Py.get #[term[0], term[2]]
 @[scoped macro termIfThenElse] def choice : Macro := fun term => call ``Py.ite #[term[1], term[3], term[5]]
+@[scoped macro «term__[_]»] def item : Macro := fun term => call ``Py.get #[term[0], term[2]]
 @[scoped macro num] def number : Macro := fun term =>
   call ``Int.ofNat #[.node .none ``rawNatLit #[.atom .none "nat_lit", term]]
 end Python

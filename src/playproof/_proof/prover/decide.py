@@ -61,7 +61,7 @@ class Decider:
             return replace(finding, minimum=0, arguments=arguments, reason="The start is already a win.")
         bounded = self._excluded(finding, len(win) - 1)
         if bounded.verdict == "unknown":
-            reason = f"A win takes {len(win)} actions. As for fewer: {bounded.reason[0].lower()}{bounded.reason[1:]}"
+            reason = f"A win takes {len(win)} actions, which is not proved the fewest. {bounded.reason}"
             return replace(finding, reason=reason, experiment=bounded.experiment)
         arguments = tuple(replace(argument, win=other) for argument, other in zip(bounded.arguments, wins))
         return replace(bounded, minimum=len(win), arguments=arguments)

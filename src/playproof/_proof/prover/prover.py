@@ -119,7 +119,7 @@ class Prover:
         decider = Decider(self.theories or [Theory((), self.model)], level, start, effort, known, plain)
         finding = decider.decide(question)
         if self.theories is None:
-            reason = f"The model's rivals mix into more than {MAX_THEORIES} theories, too many to rule out wins under."
+            reason = f"The model's rivals mix into more than {MAX_THEORIES} theories, so no win is ruled out."
             verdict = finding.verdict if finding.win is not None else "unknown"
             arguments = tuple(
                 replace(argument, certificate=None)

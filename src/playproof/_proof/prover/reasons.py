@@ -80,7 +80,8 @@ class Explainer:
         if reason.kind == "bound":
             total = sum(weight * need for _, weight, need in reason.terms)
             return (
-                f"It takes {total} advances to put right {cells}, and no move gives more than {reason.number}.",
+                f"It takes {total} advances to put right {cells}, "
+                f"and no move gives more than {reason.number}.",
                 marks,
             )
         if not reason.cases:
@@ -89,7 +90,8 @@ class Explainer:
             "" if limit is None else f" or needs more than {limit}"
         )
         return (
-            f"The order of moves does not matter. Each of {len(ends)} cases of how often they are played {outcome}.",
+            "The order of moves does not matter. "
+            f"Each of {len(ends)} cases of how often they are played {outcome}.",
             marks,
         )
 
@@ -114,7 +116,7 @@ class Explainer:
         return None
 
     def _demanders(self, wanted: Wanted, cell: int) -> list[tuple[str, Rectangle]]:
-        """The objects of the board without which the goal would only lose demands, one of them on this cell."""
+        """The board's objects without which the goal would only lose demands, one of them on this cell."""
         board, found = self.level.board, []
         demands = Counter(demands_of(self.model, wanted, self.level))
         for position, kind in enumerate(self.model.program.board.fields.values()):

@@ -13,7 +13,7 @@ _LARGEST_PART = 150
 
 
 def altered(model: Model, screen: Screen, number: int, tries: int) -> Iterator[tuple[Screen, Level]]:
-    """Screens with one small part recoloured like another, where the model's objects account for the change."""
+    """Screens with one small part recoloured like another, if the model's objects account for that."""
     picture, original = picture_of(screen), model.read(screen, number)
     small = [part for part in parts(picture) if part.size <= _LARGEST_PART]
     options = [

@@ -1,13 +1,11 @@
 """Certificates for any model: every state in reach, with its depth. `Tables.lean` checks them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import fields
 from functools import lru_cache
 from itertools import batched
 
-from playproof._language import flow, tree
 from playproof._language.model import Aimed, Level, Model
-from playproof._language.program import Program
+from playproof._language.relevance import irrelevant_fields
 from playproof._language.types import (
     BOOL,
     PICTURE,
@@ -40,7 +38,7 @@ def find_table(
     model: Model, level: Level, start: Value, limit: int | None, edges: int, *, may_forget: bool
 ) -> Table | None:
     """Leaving out what a win does not depend on, such as a counter, often makes the table far smaller."""
-    forget = _irrelevant(model.program) if may_forget else ()
+    forget = irrelevant_fields(model.program) if may_forget else ()
     table = _table(model, level, start, limit, edges, forget) if forget else None
     return table or _table(model, level, start, limit, edges, ())
 
@@ -119,33 +117,3 @@ def _packed(numbers: Sequence[int]) -> Packed:
     per_page = max(1, _PAGE_BITS // bits)
     pages = (sum(number << bits * n for n, number in enumerate(page)) for page in batched(numbers, per_page))
     return Packed(bits, per_page, tuple(f"{page:x}" for page in pages))
-
-
-@lru_cache(maxsize=64)
-def _irrelevant(program: Program) -> tuple[str, ...]:
-    """The fields that neither the goal nor the targets depend on, however indirectly."""
-    needed: set[str] = set()
-    while True:
-        writers = [rule for rule in program.rules if not all(flow.keeps(rule.body, name) for name in needed)]
-        roots = [program.wins, program.targets, program.enter]
-        roots += [function for rule in writers for function in (rule.guard, rule.body)]
-        bodies = [item.body for item in tree.reach(*filter(None, roots)) if isinstance(item, tree.Function)]
-        read = set(_fields_read(tuple(bodies), program.state, needed))
-        if read <= needed:
-            return tuple(name for name in program.state.fields if name not in needed)
-        needed |= read
-
-
-def _fields_read(root: object, state: RecordType, needed: set[str]) -> Iterator[str]:
-    match root:
-        case tree.Replace(kind, base, changes) if kind is state:
-            yield from _fields_read((base, *(new for name, new in changes if name in needed)), state, needed)
-        case tree.Build(kind, items) if kind is state:
-            kept = tuple(item for name, item in zip(state.fields, items) if name in needed)
-            yield from _fields_read(kept, state, needed)
-        case tree.Node() if not isinstance(root, tree.Literal):
-            if isinstance(root, tree.Field) and root.base.type is state:
-                yield list(state.fields)[root.position]
-            yield from _fields_read(tuple(getattr(root, item.name) for item in fields(root)), state, needed)
-        case tuple():
-            yield from (name for item in root for name in _fields_read(item, state, needed))
