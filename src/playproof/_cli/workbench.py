@@ -1,0 +1,164 @@
+"""The workbench's verbs. Each opens the run folder, uses one tool and closes it."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from playproof._cli.output import AsJson, Games, Out, RecordArgument, RunArgument, emit, live_progress
+from playproof._errors import BadInput
+
+if TYPE_CHECKING:
+    from playproof._workbench.reply import Reply
+
+app = typer.Typer()
+
+
+def _number(help: str) -> Any:
+    return typer.Option(metavar="N", help=help)
+
+
+@app.command()
+def guide(as_json: AsJson = False) -> None:
+    """Print the guide to the model language, and its library."""
+    from playproof._workbench.guide import guide
+
+    emit({"text": guide()}, guide(), as_json=as_json)
+
+
+@app.command()
+def start(
+    game: Annotated[str, typer.Argument(metavar="GAME", help="As for `play`.")],
+    out: Out,
+    games: Games = None,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Go on with the run that is in the folder.")
+    ] = False,
+    replay: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="RECORD", help="First send its actions, which are charged."),
+    ] = None,
+    to_step: Annotated[int | None, _number("With --from: stop after this step.")] = None,
+    to_level: Annotated[int | None, _number("With --from: stop when this level opens.")] = None,
+    draft: Annotated[
+        int | None, _number("Let the built-in learner send up to N actions and leave its model.")
+    ] = None,
+    no_gate: Annotated[bool, typer.Option("--no-gate", help="Act even while the model is refuted.")] = False,
+    author: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Who the summary says wrote the model.")
+    ] = None,
+    seed: Annotated[int, _number("Seeds the game, if it takes one.")] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Start a game whose model you write yourself, with look, act, write, plan and finish."""
+    from playproof._workbench import starting
+
+    how = starting.Start(
+        games=games,
+        resume=resume,
+        gate=not no_gate,
+        author=author,
+        seed=seed,
+        replay=replay,
+        to_step=to_step,
+        to_level=to_level,
+        draft=draft,
+    )
+    with live_progress() as progress, starting.start(game, out, how, progress) as bench:
+        reply = bench.status()
+    _show(reply, as_json)
+
+
+@app.command()
+def look(
+    record: RecordArgument,
+    show: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[VIEW]...",
+            help="screen (the default), objects, changes, animation, history, model, source or book.",
+        ),
+    ] = None,
+    step: Annotated[
+        int | None, _number("After this step; 0 is the opening. The default is the last.")
+    ] = None,
+    level: Annotated[int | None, _number("At the opening of this level.")] = None,
+    frame: Annotated[int | None, _number("One frame of the step's animation.")] = None,
+    region: Annotated[
+        str | None, typer.Option(metavar="X,Y,W,H", help="Only this part of the screen.")
+    ] = None,
+    png: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the screen as an image.")] = None,
+    model: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The model for the view `model`.")
+    ] = None,
+    play: Annotated[int, _number("Which of the record's plays.")] = 1,
+    as_json: AsJson = False,
+) -> None:
+    """Look at any step of a run or a recording."""
+    from playproof._language.worker import new_worker
+    from playproof._runs.inputs import model_source, open_record
+    from playproof._workbench import looking
+
+    views = [*(show or (["model"] if model else [] if png else ["screen"])), *["png"] * bool(png)]
+    if "png" in views and not png:
+        raise BadInput("an image needs a file: give --png FILE")
+    with live_progress(), new_worker() as worker:
+        run = open_record(record)
+        run = replace(run, model=model_source(model)) if model else run
+        reply = looking.look(run, looking.Sight(views, step, level, frame, region, play), worker)
+    if png and reply.png:
+        png.write_bytes(reply.png)
+    _show(reply, as_json)
+
+
+@app.command()
+def act(
+    run: RunArgument,
+    actions: Annotated[
+        list[str],
+        typer.Argument(metavar="ACTION...", help="As in `1 4x3 6,10,20 reset`, or `plan` for the last plan."),
+    ],
+    as_json: AsJson = False,
+) -> None:
+    """Send actions until the first surprise, level change or loss. Exits 1 if the gate is closed."""
+    from playproof._workbench.starting import reopen
+
+    with live_progress(), reopen(run) as bench:
+        reply = bench.act(" ".join(actions))
+    _show(reply, as_json)
+
+
+@app.command()
+def write(
+    run: RunArgument,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The model.")],
+    why: Annotated[str, typer.Option(metavar="TEXT", help="Your reason, for the concept book.")] = "",
+    as_json: AsJson = False,
+) -> None:
+    """Make a model the run's, and check it. Exits 1 if it is wrong on a step."""
+    from playproof._runs.inputs import model_source
+    from playproof._workbench.starting import reopen
+
+    with live_progress(), reopen(run) as bench:
+        reply = bench.write(model_source(file), why)
+    _show(reply, as_json)
+
+
+@app.command()
+def plan(
+    run: RunArgument,
+    seconds: Annotated[float, typer.Option(metavar="S", help="How long each search may take.")] = 30,
+    as_json: AsJson = False,
+) -> None:
+    """Search the model for a win of this level. Exits 1 if there is none, and 3 if time runs out."""
+    from playproof._workbench.starting import reopen
+
+    with live_progress(), reopen(run) as bench:
+        reply = bench.plan(seconds)
+    _show(reply, as_json)
+
+
+def _show(reply: "Reply", as_json: bool) -> None:
+    emit(reply.data | {"text": reply.text}, reply.text, as_json=as_json)
+    raise typer.Exit(reply.exit_code)

@@ -1,0 +1,1 @@
+"""The learner's loop for outside authors: one set of tools, an MCP server and a language-model driver."""

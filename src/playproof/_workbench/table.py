@@ -1,0 +1,140 @@
+"""A run folder in use, and its game. The game is started only when needed, and brought back by replay."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from playproof._errors import BadInput
+from playproof._games.game import Game, GameSource, Refused
+from playproof._games.practice import PRACTICE_GAMES
+from playproof._proof.claims import Json
+from playproof._record.book import Entry, Moment
+from playproof._record.lines import read_file
+from playproof._record.steps import Action, Play, Step
+from playproof._record.writing import RecordingWriter
+from playproof._runs.inputs import Place, open_game, warn
+from playproof._store import run as names
+from playproof._store.folder import RunFolder, refuse_if_used
+from playproof._store.run import About, Run, from_json, to_json
+
+NOTES = "workbench.json"  # It holds a local path, so it stays out of the archive.
+
+
+@dataclass(frozen=True)
+class Notes:
+    """What one command leaves for the next. `booked` is the model as the concept book last saw it."""
+
+    game: str | None = None
+    games: str | None = None
+    booked: str | None = None
+    plan: tuple[Action, ...] = ()
+
+
+class Table:
+    """Holds the folder's lock until it is closed. `run` is always what the folder holds."""
+
+    def __init__(self, folder: RunFolder, game: Game | None = None) -> None:
+        self.folder, self._game = folder, game
+        self.run: Run = folder.read(warn)
+        file = folder.path / NOTES
+        self.notes = (
+            from_json(Notes, read_file(file), str(file)) if file.is_file() else Notes(booked=self.run.model)
+        )
+        self._source: GameSource | None = None
+        self._writer: RecordingWriter | None = None
+
+    @classmethod
+    def new(cls, path: Path, source: GameSource, author: str, seed: int) -> "Table":
+        refuse_if_used(path)
+        with ExitStack() as undo:
+            game = undo.enter_context(source.start(seed))
+            folder = undo.enter_context(
+                RunFolder.create(path, About(source.id, author, seed, source.baselines))
+            )
+            RecordingWriter.create(path / names.RECORDING, source.id, game.opening).close()
+            table = cls(folder, game)
+            undo.pop_all()
+            return table
+
+    @classmethod
+    def open(cls, path: Path) -> "Table":
+        with ExitStack() as undo:
+            table = cls(undo.enter_context(RunFolder(path)))
+            undo.pop_all()
+            return table
+
+    def close(self) -> None:
+        self._stop_game()
+        if self._writer:
+            self._writer.close()
+        self.folder.close()
+
+    @property
+    def play(self) -> Play:
+        return self.run.record.plays[0]
+
+    @property
+    def now(self) -> Moment:
+        return Moment(1, len(self.play.steps))
+
+    def use(self, source: GameSource, game: Place | GameSource, games: Place | None) -> None:
+        """Play on with this game, and note where later commands can find it."""
+        if source.id != self.run.about.game:
+            raise BadInput(f"{self.folder.path} is a run of {self.run.about.game}, not of {source.id}")
+        self._source = source
+        if isinstance(game, str | Path):
+            is_path = game not in PRACTICE_GAMES and Path(game).expanduser().exists()
+            place = str(Path(game).expanduser().absolute() if is_path else game)
+            self.note(replace(self.notes, game=place, games=(games and str(Path(games).absolute())) or None))
+
+    def send(self, action: Action) -> Step:
+        if self._writer is None:
+            self._writer = RecordingWriter.reopen(self.folder.path / names.RECORDING, warn=warn)
+        try:
+            self._writer.append(action, self._live().act(action))
+        except Refused:
+            raise
+        except BaseException:
+            self._stop_game()  # It may be a step ahead of the record.
+            raise
+        record = replace(self.run.record, plays=(self._writer.play, *self.run.record.plays[1:]))
+        self.run = replace(self.run, record=record)
+        return self.play.steps[-1]
+
+    def note(self, notes: Notes) -> None:
+        if notes != self.notes:
+            self.folder.write(NOTES, to_json(notes))
+            self.notes = notes
+
+    def state_facts(self, **facts: Json) -> None:
+        self.run = replace(self.run, about=replace(self.run.about, facts=self.run.about.facts | facts))
+        self.folder.save_about(self.run.about)
+
+    def enter(self, entries: list[Entry], surprises: tuple[Moment, ...] = ()) -> None:
+        book = self.run.book
+        if entries or surprises:
+            book = replace(book, entries=(*book.entries, *entries), surprises=book.surprises + surprises)
+            self.folder.save_book(book)
+            self.run = replace(self.run, book=book)
+
+    def _live(self) -> Game:
+        if self._game is None:
+            if self._source is None:
+                if self.notes.game is None:
+                    raise BadInput(
+                        f"{self.folder.path} does not say where its game is: `start` it with --resume"
+                    )
+                self._source = open_game(self.notes.game, self.notes.games)
+            game = self._game = self._source.start(self.run.about.seed)
+            if game.opening != self.play.opening or any(
+                game.act(s.action) != s.after for s in self.play.steps
+            ):
+                raise BadInput(
+                    f"{self._source.id} no longer gives the recorded frames, so the play cannot go on"
+                )
+        return self._game
+
+    def _stop_game(self) -> None:
+        if self._game:
+            self._game.close()
+        self._game = None

@@ -1,0 +1,250 @@
+"""The tools. The command line, the MCP server and the language-model driver all call this one class.
+
+The docstrings of the tools are what agents read.
+"""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from types import TracebackType
+from typing import Self
+
+from playproof._check import Wrong
+from playproof._errors import BadInput, FalseClaim, Undecided
+from playproof._games.game import Refused
+from playproof._language.program import parse_model
+from playproof._language.refusal import ModelError
+from playproof._language.worker import new_worker
+from playproof._plan import Found, Limits, OutOfBudget, Result
+from playproof._record.book import Entry, Moment
+from playproof._record.limits import MAX_STEPS
+from playproof._record.steps import Action, Outcome, Record, Step
+from playproof._runs.certifying import replace_model
+from playproof._runs.progress import Progress, silent
+from playproof._store import run as names
+from playproof._workbench import jobs, looking, views
+from playproof._workbench.history import entries_for
+from playproof._workbench.looking import JOB_SECONDS, Sight, View, standing, standing_text
+from playproof._workbench.reply import Reply, counted
+from playproof._workbench.spelling import batch_text, read_batch
+from playproof._workbench.table import Table
+from playproof._workbench.wording import assessment_text, gate_text
+
+AUTHOR = "an author at the workbench"
+
+_STEPS_SHOWN = 20
+_MOST_PLAN_SECONDS = 600
+_SUCCESSORS_A_SECOND = 200_000
+
+
+class Workbench:
+    """One run, locked until closed. `starting.py` makes these."""
+
+    def __init__(self, table: Table, author: str | None, progress: Progress = silent) -> None:
+        self.table, self.max_actions = table, MAX_STEPS
+        self._progress, self._worker = progress, new_worker()
+        earlier = table.run.about.author
+        self._author = author or (AUTHOR if earlier in (names.LEARNER, names.GIVEN) else earlier)
+        self._assessed: tuple[str, Record, jobs.Assessment] | None = None
+
+    def look(
+        self,
+        show: tuple[View, ...] = ("screen",),
+        step: int | None = None,
+        level: int | None = None,
+        frame: int | None = None,
+        region: str | None = None,
+    ) -> Reply:
+        """Look at the game now, after a past `step`, or at the opening of a `level`. Looking is free.
+
+        `show` picks views. screen: a hexadecimal digit a pixel. png: an image. objects: connected areas of
+        one colour. changes: patches before and after the step. animation: its frames; `frame` picks one.
+        history: a line a step. model: the model's state there and what it draws wrongly, and at a `level`
+        its board. source: the model file. book: the concept book. `region` is "x,y,width,height".
+        """
+        return looking.look(self.table.run, Sight(show, step, level, frame, region), self._worker)
+
+    def act(self, actions: str) -> Reply:
+        """Send actions, as in "1 4x3 6,10,20 reset": key 1, key 4 thrice, a click at x 10 y 20, a reset.
+
+        "plan" sends the last plan. Every action sent is charged. The batch stops at the first step that the
+        model gets wrong, at a level change and at a loss. Nothing is sent while a rule, law or goal is false
+        on the record, unless the gate is off.
+        """
+        table = self.table
+        position, first = self._through_gate(), len(table.play.steps)
+        batch = table.notes.plan if actions.strip() == "plan" else read_batch(actions)
+        if not batch:
+            raise BadInput("there is no plan from where the play stands; make one with `plan`")
+        stopped, remark = self._send(batch, position)
+        steps = table.play.steps[first:]
+        lines = [f"Sent {len(steps)} of {counted(len(batch), 'action')}; {len(table.play.steps):,} in all."]
+        lines += ["..."] * (len(steps) > _STEPS_SHOWN) + [views.step_line(s) for s in steps[-_STEPS_SHOWN:]]
+        lines += [*filter(None, [remark]), standing_text(table.play.latest)]
+        return Reply("\n".join(lines), standing(table.play) | {"sent": len(steps), "stopped": stopped})
+
+    def write(self, source: str, why: str = "", replacing: str | None = None) -> Reply:
+        """Save the model file and check it on every recorded step. `why` goes into the concept book.
+
+        With `replacing`, text that the saved model has exactly once, `source` takes just its place.
+        """
+        if replacing is not None:
+            saved = self.table.run.model or ""
+            if (times := saved.count(replacing)) != 1 or not replacing:
+                raise BadInput(f"the saved model has the text to replace {times} times, not once")
+            source = saved.replace(replacing, source)
+        found = self._adopt(source, why)
+        data: dict[str, object] = {
+            "steps": found.steps,
+            "steps_right": found.steps_right,
+            "first_wrong": found.first_wrong
+            and {"step": found.first_wrong.step, "message": str(found.first_wrong)},
+            "refuted": {name: wrong.step for name, wrong in found.refuted.items()},
+        }
+        text = f"Saved. {assessment_text(found, gate=self._gate)}"
+        return Reply(text, data, exit_code=FalseClaim.exit_code if found.first_wrong else 0)
+
+    def plan(self, seconds: float = 30) -> Reply:
+        """Search the model for a win of this level, from here or else from a reset. Nothing is sent."""
+        if not 0 < seconds <= _MOST_PLAN_SECONDS:
+            raise BadInput(f"a plan may take more than 0 and up to {_MOST_PLAN_SECONDS} seconds")
+        source, play = self._source(), self.table.play
+        if play.latest.state == "WIN" or parse_model(source).wins is None:
+            raise BadInput(
+                "the game is already won" if play.latest.state == "WIN" else "the model has no `@wins`"
+            )
+        found, limits = self._adopt(source), Limits(int(seconds * _SUCCESSORS_A_SECOND), seconds)
+        results: list[Result] = []
+        lost = play.latest.state == "GAME_OVER"
+        for reset in [False] * (not lost) + [True] * (lost or not play.reset_would_restart):
+            arguments = (source, found.position, play.latest.available_actions, reset, limits)
+            results.append(
+                result := self._worker.call(jobs.search, *arguments, seconds=JOB_SECONDS + 4 * seconds)
+            )
+            if isinstance(result, Found):
+                self.table.note(replace(self.table.notes, plan=result.actions))
+                doubt = "\nThe model is wrong on the record, so this may fail." * bool(found.first_wrong)
+                text = f"A win under the model in {counted(len(result.actions), 'action')}: "
+                text += batch_text(result.actions)
+                return Reply(text + doubt, {"result": "found", "actions": result.actions})
+        if OutOfBudget() in results:
+            text = "No win was found in time. Allow more seconds, or keep less in the state."
+            return Reply(text, {"result": "out_of_budget", "actions": None}, exit_code=Undecided.exit_code)
+        text = "The model can reach no win, even after a reset: a rule or the goal may be wrong."
+        return Reply(text, {"result": "exhausted", "actions": None}, exit_code=FalseClaim.exit_code)
+
+    def status(self) -> Reply:
+        """Where the run stands."""
+        run, play = self.table.run, self.table.play
+        gate = "on" if self._gate else "off"
+        lines = [
+            f"{counted(len(play.steps), 'action')} sent, and the gate is {gate}. {standing_text(play.latest)}"
+        ]
+        try:
+            lines.append(
+                assessment_text(self._adopt(run.model), gate=self._gate)
+                if run.model
+                else "There is no model yet."
+            )
+        except BadInput as error:
+            lines.append(f"The model fails: {error}")
+        return Reply("\n".join(lines), standing(play))
+
+    def close(self) -> None:
+        self._worker.close()
+        self.table.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
+        self.close()
+
+    @property
+    def _gate(self) -> bool:
+        return self.table.run.about.facts.get("gate") is not False
+
+    def _source(self) -> str:
+        if self.table.run.model is None:
+            raise BadInput("there is no model yet; `write` one")
+        return self.table.run.model
+
+    def _adopt(self, source: str, why: str = "") -> jobs.Assessment:
+        """Judge a model and make it the run's. Edits made straight to model.py reach the book here too."""
+        table = self.table
+        program, record = parse_model(source), table.run.record
+        if self._assessed is None or self._assessed[0] != source or self._assessed[1] is not record:
+            self._assessed = (
+                source,
+                record,
+                self._worker.call(jobs.assess, source, record, seconds=JOB_SECONDS),
+            )
+        found = self._assessed[2]
+        if source != table.run.model:
+            table.run = replace_model(table.folder, table.run, source, self._author)
+        if source != table.notes.booked:
+            old = None
+            with suppress(ModelError):
+                old = parse_model(table.notes.booked or "")
+            table.enter(list(entries_for(old, program, found, why, table.now)))
+            table.note(replace(table.notes, booked=source, plan=()))
+        self._book_refutations(found.refuted.items())
+        return found
+
+    def _book_refutations(self, refuted: Iterable[tuple[str, Wrong]]) -> None:
+        latest = {entry.concept: entry.event for entry in self.table.run.book.entries}
+        self.table.enter(
+            [
+                Entry(name, "refuted", f"Wrong at {wrong}.", Moment(wrong.play, wrong.step))
+                for name, wrong in refuted
+                if latest.get(name) != "refuted"
+            ]
+        )
+
+    def _through_gate(self) -> jobs.Position | None:
+        """Where the model has the play, if there is a model that runs."""
+        if (source := self.table.run.model) is None:
+            return None
+        try:
+            found = self._adopt(source)
+        except BadInput as error:
+            if self._gate:
+                raise FalseClaim(f"the gate is closed, since the model fails: {error}") from None
+            return None
+        if found.refuted and self._gate:
+            raise FalseClaim(gate_text(found))
+        return found.position
+
+    def _send(self, batch: tuple[Action, ...], position: jobs.Position | None) -> tuple[str | None, str]:
+        """Why the batch stopped, in a word and in a sentence."""
+        for index, action in enumerate(batch):
+            try:
+                if len(self.table.play.steps) >= self.max_actions:
+                    raise Refused(f"the limit of {counted(self.max_actions, 'action')} is reached")
+                step = self.table.send(action)
+            except Refused as refusal:
+                if not index:
+                    raise
+                return "refused", f"Stopped: {refusal}."
+            self.table.note(replace(self.table.notes, plan=()))
+            if position:
+                position, surprise = self._follow(position, step)
+                if surprise:
+                    return "surprise", surprise
+            if step.outcome != Outcome.PLAYING:
+                return str(step.outcome), ""
+        return None, "Each went as the model said." if position else ""
+
+    def _follow(self, position: jobs.Position, step: Step) -> tuple[jobs.Position, str]:
+        try:
+            followed = self._worker.call(jobs.follow, self._source(), position, step, seconds=JOB_SECONDS)
+        except BadInput as error:
+            return position, f"Stopped: {error}."
+        if (wrong := followed.wrong) is None:
+            return followed.position, ""
+        self.table.enter([], (self.table.now,))
+        self._book_refutations((name, wrong) for name in followed.refuted)
+        closes = f"\nThe gate is now closed by {', '.join(followed.refuted)}." * bool(
+            followed.refuted and self._gate
+        )
+        return followed.position, f"Surprise at {wrong}{closes}"
