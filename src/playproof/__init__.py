@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from playproof._bench.benching import bench
     from playproof._errors import BadInput, FalseClaim, LeanUnavailable, PlayproofError, Undecided
     from playproof._record.steps import Action, Observation
     from playproof._runs.certifying import certify, learn
@@ -25,6 +26,7 @@ __all__ = [
     "Observation",
     "PlayproofError",
     "Undecided",
+    "bench",
     "certify",
     "challenge",
     "check",
@@ -37,6 +39,7 @@ __all__ = [
 
 # Imported on first use, so that the command line and child processes start quickly.
 _HOMES = {
+    "_bench.benching": ("bench",),
     "_errors": ("BadInput", "FalseClaim", "LeanUnavailable", "PlayproofError", "Undecided"),
     "_record.steps": ("Action", "Observation"),
     "_runs.certifying": ("certify", "learn"),

@@ -40,6 +40,10 @@ def play(
     model: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Plan with this model, and learn none.")
     ] = None,
+    agent: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Record this agent instead: explorer, random, or module:factory."),
+    ] = None,
     max_actions: Annotated[
         int, typer.Option(metavar="N", help="Stop playing after this many actions.")
     ] = 2000,
@@ -47,6 +51,9 @@ def play(
     seed: Annotated[
         int, typer.Option(metavar="N", help="Seeds the learner, and the game if it takes one.")
     ] = 0,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Go on with the run that this command began in --out.")
+    ] = False,
     no_proof: NoProof = False,
     as_json: AsJson = False,
 ) -> None:
@@ -57,9 +64,11 @@ def play(
             out,
             games=games,
             model=model,
+            agent=agent,
             max_actions=max_actions,
             max_seconds=max_seconds,
             seed=seed,
+            resume=resume,
             proof=not no_proof,
             progress=progress,
         )

@@ -4,9 +4,9 @@ import numpy as np
 from arcengine import ActionInput, ARCBaseGame, GameAction, GameState
 
 from playproof._errors import BadInput
-from playproof._games.game import Game, Refused
+from playproof._games.game import Game, refuse_if_barred
 from playproof._record.screens import PALETTE, SIDE, Screen
-from playproof._record.steps import CLICK_ID, KEY_IDS, RESET, Action, Observation, Play, Step
+from playproof._record.steps import CLICK_ID, RESET, Action, Observation, Play, Step
 
 
 class EngineGame(Game):
@@ -19,7 +19,7 @@ class EngineGame(Game):
 
     def act(self, action: Action) -> Observation:
         before = self._tail.latest
-        self._refuse_if_barred(action, before)
+        refuse_if_barred(action, self._tail, self._name)
         if action == RESET:
             # A game that puts a level back by itself zeroes this count, unseen by the player,
             # and the engine would then take the RESET for a restart of the whole game.
@@ -32,19 +32,6 @@ class EngineGame(Game):
 
     def close(self) -> None:
         """There is nothing to release."""
-
-    def _refuse_if_barred(self, action: Action, before: Observation) -> None:
-        on_screen = action.id == CLICK_ID and action.x in range(SIDE) and action.y in range(SIDE)
-        if not (on_screen or action.id in KEY_IDS or action == RESET):
-            raise Refused(
-                f"{action} is not an action: keys are 1 to 5 and 7, and clicks lie within the screen"
-            )
-        if before.state == "WIN":
-            raise Refused(f"{action} was not sent: {self._name} is already won")
-        if action == RESET and before.state != "GAME_OVER" and self._tail.reset_would_restart:
-            raise Refused(f"RESET was not sent: at the start of a level it would restart {self._name}")
-        if action != RESET and before.state == "GAME_OVER":
-            raise Refused(f"{action} was not sent: the level is lost, and only RESET goes on")
 
     def _perform(self, action: Action) -> Observation:
         data = {"x": int(action.x), "y": int(action.y)} if action.id == CLICK_ID else {}

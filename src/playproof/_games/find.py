@@ -44,6 +44,12 @@ def find_game(name: str | Path, games_dir: Path | None = None) -> GameSource:
     )
 
 
+def find_games(name: str | Path, games_dir: Path | None = None) -> tuple[GameSource, ...]:
+    """As `find_game`, but a folder may hold many."""
+    is_folder = os.path.isdir(name) and not (isinstance(name, str) and name in PRACTICE_GAMES)
+    return (list_games(Path(name)) if is_folder else ()) or (find_game(name, games_dir),)
+
+
 def list_games(games_dir: Path) -> tuple[GameSource, ...]:
     """Every game in the toolkit's layout under a folder, in order of id."""
     return tuple(sorted(map(_source, _game_files(games_dir)), key=lambda source: source.id))

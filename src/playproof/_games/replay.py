@@ -49,15 +49,20 @@ def rebuild(source: GameSource, seed: int, actions: Iterable[Action]) -> Record:
 def first_difference(source: GameSource, seed: int, play: Play) -> Difference | None:
     """None if a fresh game answers the play's actions with the same frames, states and level counts."""
     with source.start(seed) as game:
-        if what := _contrast(game.opening, play.opening):
-            return Difference(0, what)
-        for step in play.steps:
-            try:
-                what = _contrast(game.act(step.action), step.after)
-            except Refused as refusal:
-                what = str(refusal)
-            if what:
-                return Difference(step.number, what)
+        return follow(game, play)
+
+
+def follow(game: Game, play: Play) -> Difference | None:
+    """Bring a fresh game to where the play stands, or say where it first answers otherwise."""
+    if what := _contrast(game.opening, play.opening):
+        return Difference(0, what)
+    for step in play.steps:
+        try:
+            what = _contrast(game.act(step.action), step.after)
+        except Refused as refusal:
+            what = str(refusal)
+        if what:
+            return Difference(step.number, what)
     return None
 
 

@@ -1,0 +1,134 @@
+"""One play of a benchmark. It is played in one capped process and judged in another, on any machine."""
+
+import resource
+import signal
+import sys
+import tempfile
+import time
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from playproof._bench.judging import judged
+from playproof._bench.results import PlayResult, Settings
+from playproof._child import Child
+from playproof._errors import BadInput, PlayproofError
+from playproof._games.disguise import disguised
+from playproof._games.game import GameSource
+from playproof._runs.players import LEARNER, described, named_player
+from playproof._runs.session import Budget, Session
+
+_GRACE_SECONDS = 10
+_WALL_SECONDS_PER_CPU_SECOND = 10
+_WALL_SECONDS_PER_ACTION = 0.5
+_JUDGING_SECONDS = 7200
+
+
+@dataclass(frozen=True)
+class Job:
+    """`run` is the play's folder within the benchmark's. `search_path` finds a user's agent."""
+
+    agent: str
+    game: GameSource
+    seed: int
+    settings: Settings
+    run: str
+    search_path: tuple[str, ...] = ()
+
+    @property
+    def source(self) -> GameSource:
+        """The game as the agent meets it."""
+        if not self.settings.disguise:
+            return self.game
+        return disguised(self.game, zlib.crc32(f"{self.game.id} {self.seed}".encode()))
+
+    def failed(self, error: str | None = None) -> PlayResult:
+        """The result of a play that achieved nothing."""
+        baselines = self.game.baselines
+        return PlayResult(
+            agent=self.agent,
+            game=self.game.id,
+            seed=self.seed,
+            run=self.run,
+            levels=len(baselines or ()),
+            score=0.0 if baselines else None,
+            error=error,
+        )
+
+
+@dataclass(frozen=True)
+class Done:
+    """The run folder travels as its files, so the machines of a cluster need share no place to write."""
+
+    result: PlayResult
+    files: dict[str, bytes]
+
+
+def run_job(job: Job, started: Callable[[Child], Child] = lambda child: child) -> Done:
+    """Never fails for what the game or the agent does. `started` hears of each process."""
+    settings, result = job.settings, job.failed()
+    patience = (
+        _WALL_SECONDS_PER_CPU_SECOND * settings.max_seconds
+        + _WALL_SECONDS_PER_ACTION * settings.max_actions
+        + 3 * _GRACE_SECONDS
+    )
+    with tempfile.TemporaryDirectory(prefix="playproof-", ignore_cleanup_errors=True) as name:
+        path = Path(name, "run")
+        try:
+            with started(Child("the play", memory_bytes=settings.max_megabytes << 20)) as child:
+                result = child.call(_played, job, path, seconds=patience)
+        except PlayproofError as error:
+            result = job.failed(str(error))
+        try:
+            # Lean reserves far more address space than it uses, so it can't inherit the cap.
+            with started(Child("the judging", memory_bytes=resource.RLIM_INFINITY)) as child:
+                result = child.call(
+                    judged, result, job.source, path, settings.proof, seconds=_JUDGING_SECONDS
+                )
+        except PlayproofError as error:
+            result = replace(result, error=result.error or str(error))
+        files = {str(file.relative_to(path)): file.read_bytes() for file in path.rglob("*") if file.is_file()}
+    return Done(result, files)
+
+
+def _played(job: Job, path: Path) -> PlayResult:
+    sys.path += [folder for folder in job.search_path if folder not in sys.path]
+    settings, started, error = job.settings, time.process_time(), None
+    _cut_off_after(2 * settings.max_seconds + _GRACE_SECONDS)
+    try:
+        player = named_player(job.agent, job.seed, settings.max_seconds)
+        budget = Budget(settings.max_actions, settings.max_seconds, time.process_time)
+        session = Session(job.source, job.seed, player, job.agent, budget, replayed=job.agent == LEARNER)
+        with session.played(path):
+            pass
+    except PlayproofError as failure:
+        error = str(failure).split("\n")[0]
+    except MemoryError:
+        error = f"the play needed more than {settings.max_megabytes} MB of memory"
+    except Exception as failure:
+        error = f"the play crashed: {described(failure)}"
+    cpu_seconds = round(time.process_time() - started, 2)
+    return replace(job.failed(error), cpu_seconds=cpu_seconds, peak_megabytes=_peak_megabytes())
+
+
+def _cut_off_after(seconds: float) -> None:
+    """The budget is looked at between actions. This stops a player that never comes back with one."""
+
+    def stop(*_: object) -> None:
+        signal.signal(signal.SIGXCPU, signal.SIG_DFL)
+        resource.setrlimit(resource.RLIMIT_CPU, (limit + _GRACE_SECONDS, hard))
+        raise BadInput(f"the player ran far past its time, and was stopped after {seconds:g} s of CPU")
+
+    limit, hard = int(time.process_time() + seconds) + 1, resource.getrlimit(resource.RLIMIT_CPU)[1]
+    signal.signal(signal.SIGXCPU, stop)
+    with suppress(ValueError, OverflowError):  # The system's own limit is lower.
+        resource.setrlimit(resource.RLIMIT_CPU, (limit, hard))
+
+
+def _peak_megabytes() -> int:
+    # On Linux, the peak that getrusage gives starts from the parent's.
+    with suppress(OSError, IndexError):
+        return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) >> 10
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10)

@@ -1,0 +1,67 @@
+"""Where jobs run: on this machine, or on a Dask cluster. Both give results as they come."""
+
+import threading
+from collections.abc import Generator, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
+from contextlib import suppress
+
+from playproof._bench.job import Done, Job, run_job
+from playproof._child import Child
+from playproof._errors import BadInput
+
+_CONNECT_SECONDS = 10
+_WORKER_WAIT_SECONDS = 60
+
+
+def on_this_machine(jobs: Sequence[Job], at_once: int) -> Generator[Done]:
+    """The threads only wait: each job has processes of its own."""
+    children: list[Child] = []
+    stopping = threading.Event()
+
+    def started(child: Child) -> Child:
+        children.append(child)
+        if stopping.is_set():
+            raise CancelledError
+        return child
+
+    pool = ThreadPoolExecutor(at_once)
+    waiting = {pool.submit(run_job, job, started) for job in jobs}
+    try:
+        for future in as_completed(waiting):
+            waiting.remove(future)  # Its files would otherwise stay in memory to the end.
+            yield future.result()
+    finally:
+        stopping.set()
+        pool.shutdown(wait=False, cancel_futures=True)
+        while any(future.running() for future in waiting):
+            for child in children:
+                with suppress(OSError, ValueError):  # The job's own thread may be closing it too.
+                    child.close()
+            threading.Event().wait(0.05)
+
+
+def on_cluster(jobs: Sequence[Job], scheduler: str) -> Generator[Done]:
+    """Dask gives a dead worker's jobs to another."""
+    try:
+        import distributed
+    except ImportError:
+        raise BadInput("--scheduler needs Dask: pip install 'playproof[dask]'") from None
+    try:
+        client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        raise BadInput(f"cannot reach a Dask scheduler at {scheduler}: {error}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=_WORKER_WAIT_SECONDS)
+        except TimeoutError:
+            raise BadInput(f"the Dask scheduler at {scheduler} has no workers") from None
+        waiting = {client.submit(run_job, job, pure=False): job for job in jobs}
+        for future in distributed.as_completed(list(waiting), loop=client.loop):
+            job = waiting.pop(future)
+            try:
+                yield future.result()
+            except distributed.KilledWorker:
+                yield Done(job.failed("every Dask worker that took this play died"), {})
+            except Exception as error:
+                raise BadInput(f"the Dask cluster failed on {job.run}: {error!r:.300}") from None
+            future.release()
