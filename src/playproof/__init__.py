@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from playproof._runs.inputs import load_model
     from playproof._runs.playing import play
     from playproof._runs.proving import prove
+    from playproof._runs.publishing import publish
     from playproof._runs.verifying import verify
 
 __all__ = [
@@ -34,6 +35,7 @@ __all__ = [
     "load_model",
     "play",
     "prove",
+    "publish",
     "verify",
 ]
 
@@ -48,6 +50,7 @@ _HOMES = {
     "_runs.inputs": ("load_model",),
     "_runs.playing": ("play",),
     "_runs.proving": ("prove",),
+    "_runs.publishing": ("publish",),
     "_runs.verifying": ("verify",),
 }
 

@@ -1,0 +1,31 @@
+"""`publish`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import playproof
+from playproof._cli.output import AsJson, emit, live_progress
+
+app = typer.Typer()
+
+
+@app.command()
+def publish(
+    runs: Annotated[
+        list[Path],
+        typer.Argument(metavar="RUN...", help="Run folders. With --out, also archives and recordings."),
+    ],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write a site there, and leave the runs alone.")
+    ] = None,
+    gif: Annotated[bool, typer.Option("--gif", help="Also write replay.gif beside each page.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Rewrite each run's page, or write a static site with a gallery of them all."""
+    with live_progress() as progress:
+        result = playproof.publish(*runs, out=out, gif=gif, progress=progress)
+    lines = [f"The page: {page}" for page in result.pages] + [f"The GIF: {path}" for path in result.gifs]
+    lines += [f"The gallery: {result.index}"] if result.index else []
+    emit(result, "\n".join(lines), as_json=as_json)

@@ -1,0 +1,1 @@
+"""The replay page, the gallery and the GIF. docs/page.md describes what they show."""

@@ -1,0 +1,36 @@
+"""Many 64 x 64 pictures, kept small by storing each distinct row once."""
+
+import base64
+import zlib
+
+import numpy as np
+
+from playproof._record.screens import PALETTE, PIXELS, SIDE
+from playproof.model import Picture
+from playproof.model._pictures import _unpack
+
+UNDRAWN = len(PALETTE)
+
+
+class Album:
+    """A picture has one byte a pixel. The page looks up any of them without decoding the others."""
+
+    def __init__(self) -> None:
+        self._rows: dict[bytes, int] = {}
+        self._pictures: dict[tuple[int, ...], int] = {}
+
+    def add(self, picture: bytes) -> int:
+        rows = self._rows
+        numbers = tuple(rows.setdefault(picture[at : at + SIDE], len(rows)) for at in range(0, PIXELS, SIDE))
+        return self._pictures.setdefault(numbers, len(self._pictures))
+
+    def packed(self) -> dict[str, str]:
+        """The rows, and each picture's 64 row numbers, deflated and in base 64."""
+        parts = {"rows": b"".join(self._rows), "pictures": np.array(list(self._pictures), "<u4").tobytes()}
+        return {name: base64.b64encode(zlib.compress(data)).decode() for name, data in parts.items()}
+
+
+def pixels_of(picture: Picture) -> bytes:
+    """A model's drawing, with `UNDRAWN` where it has no colour."""
+    mask, colours = (np.frombuffer(_unpack(number), np.uint8) for number in picture)
+    return np.where(mask, colours, UNDRAWN).astype(np.uint8).tobytes()

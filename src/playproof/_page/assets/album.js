@@ -1,0 +1,57 @@
+"use strict";
+
+const SIDE = 64;
+const PIXELS = SIDE * SIDE;
+const UNDRAWN = 16;
+
+async function inflate(text) {
+  const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+  const reader = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return new Response(reader).arrayBuffer();
+}
+
+/** A function from a picture's number to its pixels. album.py packs them. */
+async function openAlbum(packed) {
+  const rows = new Uint8Array(await inflate(packed.rows));
+  const pictures = new DataView(await inflate(packed.pictures));
+  return (number) => {
+    const pixels = new Uint8Array(PIXELS);
+    for (let y = 0; y < SIDE; y++) {
+      const start = pictures.getUint32(4 * (number * SIDE + y), true) * SIDE;
+      pixels.set(rows.subarray(start, start + SIDE), y * SIDE);
+    }
+    return pixels;
+  };
+}
+
+/** Undrawn pixels stay transparent, and `opacity` may fade the others. */
+function paint(canvas, palette, pixels, opacity = () => 255) {
+  const image = new ImageData(SIDE, SIDE);
+  const words = new DataView(image.data.buffer);
+  const colours = palette.map((code) => parseInt(code, 16) * 256);
+  pixels.forEach((colour, at) => words.setUint32(4 * at, colour === UNDRAWN ? 0 : colours[colour] + opacity(at)));
+  canvas.getContext("2d").putImageData(image, 0, 0);
+}
+
+/** An SVG path along the border of the pixels that pass the test. */
+function outline(test) {
+  const inside = (x, y) => x >= 0 && y >= 0 && x < SIDE && y < SIDE && test(y * SIDE + x);
+  let path = "";
+  for (let y = 0; y <= SIDE; y++) {
+    for (let x = 0; x <= SIDE; x++) {
+      const here = inside(x, y);
+      if (here !== inside(x, y - 1)) path += `M${x} ${y}h1`;
+      if (here !== inside(x - 1, y)) path += `M${x} ${y}v1`;
+    }
+  }
+  return path;
+}
+
+/** An SVG path that covers the pixels that pass the test. */
+function cover(test) {
+  let path = "";
+  for (let at = 0; at < PIXELS; at++) {
+    if (test(at)) path += `M${at % SIDE} ${Math.floor(at / SIDE)}h1v1h-1z`;
+  }
+  return path;
+}

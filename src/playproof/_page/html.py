@@ -1,0 +1,144 @@
+"""Fills the templates. Everything is inlined, so a page is one file that asks the network for nothing."""
+
+import base64
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from playproof._page import wording
+from playproof._page.images import png_url
+from playproof._page.levels import level_rows
+from playproof._page.stops import stops_of
+from playproof._page.study import Study
+from playproof._page.tape import tape_of
+from playproof._proof.document import Theorem
+from playproof._proof.game_file import GENERATOR, GameFile, screen_asked
+from playproof._record.book import Entry
+from playproof._record.screens import Screen
+from playproof._store.run import Run, sha256
+from playproof._store.summary import Summary
+
+SIGNATURE = '<meta name="generator" content="playproof">'
+
+_SCRIPTS = ("album.js", "stage.js", "player.js")
+
+
+@dataclass(frozen=True)
+class Edition:
+    """A run, ready to show. `failure` says why a run with a model has no `study`."""
+
+    run: Run
+    summary: Summary
+    archive: bytes
+    archived_files: int
+    study: Study | None
+    file: GameFile | None
+    failure: str
+
+
+@dataclass(frozen=True)
+class Listing:
+    """One game in the gallery. `cost` is Lean's CPU seconds and megabytes."""
+
+    folder: str
+    summary: Summary
+    screen: Screen
+    kinds: int | None
+    rules: int | None
+    cost: tuple[float, int] | None
+    archive_bytes: int
+    has_gif: bool
+
+
+def listing_of(edition: Edition, folder: str, has_gif: bool) -> Listing:
+    roles = [part.role for part in edition.study.parts] if edition.study else None
+    check = edition.run.proof.check.result if edition.run.proof else None
+    return Listing(
+        folder=folder,
+        summary=edition.summary,
+        screen=edition.run.record.plays[0].opening.screen,
+        kinds=None if roles is None else roles.count("kind"),
+        rules=None if roles is None else roles.count("rule"),
+        cost=(check.cpu_seconds, check.peak_megabytes) if check else None,
+        archive_bytes=len(edition.archive),
+        has_gif=has_gif,
+    )
+
+
+def run_page(edition: Edition, *, in_gallery: bool = False) -> bytes:
+    run, study, file = edition.run, edition.study, edition.file
+    proof = run.proof if file else None
+    history: dict[str, list[Entry]] = defaultdict(list)
+    for entry in run.book.entries:
+        history[entry.concept].append(entry)
+    theorems: dict[tuple[str, int], list[Theorem]] = defaultdict(list)
+    for theorem in file.theorems if file else ():
+        theorems[theorem.owner].append(theorem)
+    findings = [
+        {"finding": f, "screen": screen_asked(run.record, f.question), "theorems": theorems["finding", index]}
+        for index, f in enumerate(proof.claims.findings if proof else ())
+    ]
+    script = "\n".join(map(_asset, _SCRIPTS))
+    return _rendered(
+        "run.html",
+        edition=edition,
+        run=run,
+        summary=edition.summary,
+        study=study,
+        parts={part.name: part for part in study.parts} if study else {},
+        proof=proof,
+        regenerates=not (proof and file) or proof.check.generator != GENERATOR or proof.lean == file.text,
+        levels=list(level_rows(run, edition.summary, study.first_wrong if study else {})),
+        history=dict(history),
+        replay_theorems=theorems["replay", 0],
+        winnable=[theorem for theorem in theorems["replay", 0] if theorem.name.startswith("level")],
+        derived=[theorem for owner, group in theorems.items() if owner[0] == "derived" for theorem in group],
+        findings=findings,
+        archive_sha256=sha256(edition.archive),
+        tape=tape_of(list(stops_of(run.record)), run.book, study),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        icon=run.record.plays[0].opening.screen,
+        in_gallery=in_gallery,
+    )
+
+
+def gallery_page(listings: Sequence[Listing]) -> bytes:
+    return _rendered("gallery.html", listings=listings, icon=listings[0].screen, script_hash="")
+
+
+def _rendered(template: str, **values: object) -> bytes:
+    page = _environment().get_template(template).render(values, signature=SIGNATURE, style=_asset("page.css"))
+    return page.encode(errors="replace")
+
+
+def _asset(name: str) -> str:
+    return files("playproof._page").joinpath("assets", name).read_text(encoding="utf-8")
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("playproof._page"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.filters |= {
+        "anchor": wording.anchor,
+        "counted": wording.count,
+        "highlighted": wording.highlighted,
+        "png": png_url,
+        "sentence": wording.sentence,
+        "share": wording.share,
+        "size": wording.size,
+        "stated": wording.stated,
+    }
+    return environment

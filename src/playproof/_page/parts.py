@@ -1,0 +1,132 @@
+"""A model's declarations as the page lists them, each with its code and what the record says of it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from playproof._check import Report, StepVerdict, Truth
+from playproof._language import tree
+from playproof._language.program import Program, library_type
+from playproof._language.types import Declared, RecordType, Type, components
+from playproof._proof.document import Document
+from playproof._proof.names import docstring
+from playproof._proof.to_lean import Compiled
+from playproof._record.steps import Outcome
+
+type Role = Literal["kind", "board", "state", "rule", "law", "goal", "loss", "rival", "hook", "helper"]
+
+
+@dataclass(frozen=True)
+class Part:
+    """`steps` counts the recorded steps that it explains, and `certified` those of them that Lean checked."""
+
+    name: str
+    role: Role
+    doc: str
+    python: str
+    lean: str
+    in_library: bool
+    uses: tuple[str, ...]
+    rival_of: str
+    steps: int
+    certified: int
+    wrong: int
+
+    @property
+    def is_testable(self) -> bool:
+        return self.role in ("rule", "law", "goal", "loss")
+
+    @property
+    def statuses(self) -> tuple[str, ...]:
+        nature = ("Python only",) if not self.lean else () if self.role == "law" else ("definition",)
+        if not self.is_testable:
+            return nature
+        if not self.steps:
+            return (*nature, "untested")
+        if self.certified and self.lean:
+            return (*nature, "checked")
+        return tuple(dict.fromkeys((*nature, "Python only")))
+
+
+def explaining(program: Program, step: StepVerdict) -> tuple[str, ...]:
+    """The rules that fired, the goal or loss that was met, and the laws in scope."""
+    ending = {Outcome.WON: program.wins, Outcome.LOST: program.loses}.get(step.outcome)
+    laws = (name for name, truth in step.laws.items() if truth != Truth.NOT_APPLICABLE)
+    return (*step.fired, *([ending.name] if ending else []), *laws)
+
+
+def parts_of(program: Program, report: Report, certified: tuple[int, ...]) -> tuple[Part, ...]:
+    compiled = Compiled(Document(program).roots)
+    steps, in_lean, wrong = Counter[str](), Counter[str](), Counter[str]()
+    for visit in report.visits:
+        for step in visit.steps:
+            names = explaining(program, step)
+            steps.update(names)
+            in_lean.update(names if visit.number in certified else ())
+            wrong.update(name for name in names if step.wrong and step.laws.get(name) != Truth.TRUE)
+    rivals = {rival.name: rival.of for rival in program.rivals}
+    parts: dict[str, Part] = {}
+    for role, item, guard in _declarations(program):
+        shown = [guard, item] if guard and guard is not item else [item]
+        used = (
+            used for each in shown if isinstance(each, tree.Function | tree.Constant) for used in each.uses
+        )
+        name = item.name
+        part = Part(
+            name=name,
+            role=role,
+            doc=" ".join(item.doc.split()),
+            python="\n\n".join(each.source for each in shown),
+            lean=_lean(compiled, shown),
+            in_library=item.in_library,
+            uses=tuple(dict.fromkeys(each.name for each in used)),
+            rival_of=rivals.get(name, ""),
+            steps=steps[name],
+            certified=in_lean[name],
+            wrong=wrong[name],
+        )
+        parts.setdefault(name, part)
+    return tuple(parts.values())
+
+
+def _lean(compiled: Compiled, items: list[Declared]) -> str:
+    """Without the docstrings, which stand in the Python beside it."""
+    if not all(item in compiled for item in items):
+        return ""
+    texts = (compiled.declaration(item).removeprefix(docstring(item.doc)).strip() for item in items)
+    return "\n\n".join(filter(None, texts))
+
+
+def _declarations(program: Program) -> Iterator[tuple[Role, Declared, tree.Function | None]]:
+    """Each with its guard, if it has one. A declaration that comes twice keeps its first role."""
+    yield from (("board", program.board, None), ("state", program.state, None))
+    own = [item for item in program.declared if not item.in_library]
+    yield from (("kind", item, None) for item in own if isinstance(item, RecordType))
+    held = [*_records(program.board), *_records(program.state)]
+    yield from (("kind", item, None) for item in held if item is not library_type("Box"))
+    yield from (("rule", rule.body, rule.guard) for rule in program.rules)
+    yield from (("goal", goal, None) for goal in [program.wins] if goal)
+    yield from (("loss", loss, None) for loss in [program.loses] if loss)
+    yield from (("law", law.body, law.guard) for law in program.laws)
+    yield from (("rival", rival.body, rival.guard) for rival in program.rivals)
+    hooks = (program.read, program.draw, program.targets, program.enter)
+    yield from (("hook", hook, None) for hook in hooks if hook)
+    guards = {item.guard for item in program.rules + program.laws}
+    yield from (("helper", item, None) for item in own if item not in guards)
+    borrowed = (item for item in tree.reach(*program.compiled_roots) if item.in_library)
+    yield from (
+        ("helper", item, None)
+        for item in borrowed
+        if item not in guards and not getattr(item, "native", None)
+    )
+
+
+def _records(kind: Type) -> Iterator[RecordType]:
+    waiting, seen = [kind], {kind}
+    for current in waiting:
+        if isinstance(current, RecordType):
+            yield current
+        fresh = [inner for inner in dict.fromkeys(components(current)) if inner not in seen]
+        seen.update(fresh)
+        waiting += fresh

@@ -1,0 +1,38 @@
+"""The places where the replay can stand: each level's opening screen, and the screen after each action."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from playproof._record.screens import Screen
+from playproof._record.steps import Record, Step
+
+
+@dataclass(frozen=True)
+class Stop:
+    """`step` is None on an opening screen. `frames` are the animation that leads here."""
+
+    play: int
+    level: int
+    step: Step | None
+    screen: Screen
+    frames: tuple[Screen, ...]
+    winning: bool
+
+
+def stops_of(record: Record) -> Iterator[Stop]:
+    """The winning run is each level's first winning attempt, with the screen that it starts from."""
+    won: set[int] = set()
+    for number, play in enumerate(record.plays, 1):
+        leftover = play.opening.frames[:-1]
+        for visit in play.visits:
+            first_win = visit.cleared and visit.level not in won
+            won.update([visit.level] * visit.cleared)
+            start = len(visit.steps) - len(visit.last_attempt)
+            yield Stop(number, visit.level, None, visit.opening, leftover, first_win and not start)
+            for count, step in enumerate(visit.steps, 1):
+                frames = step.after.frames
+                settled = len(frames) - 1 - frames[::-1].index(step.settled)
+                leftover = frames[settled + 1 : -1]
+                yield Stop(
+                    number, visit.level, step, step.settled, frames[:settled], first_win and count >= start
+                )

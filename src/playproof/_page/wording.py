@@ -1,0 +1,82 @@
+"""Numbers, sentences and code as the templates print them."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from markupsafe import Markup, escape
+from pygments.lexer import Lexer
+from pygments.lexers.lean import Lean4Lexer
+from pygments.lexers.python import PythonLexer
+from pygments.token import Comment, Keyword, Name, Number, Operator, String
+
+from playproof._proof.document import Theorem
+from playproof._record.book import Moment
+
+MAX_CODE_LETTERS = 8_000
+
+# Few colours, and no markup for the rest, keep both the look and the file quiet.
+_CLASSES = (
+    (Comment, "c"),
+    (String.Doc, "c"),
+    (Keyword, "k"),
+    (Operator.Word, "k"),
+    (Name.Decorator, "d"),
+    (Name.Function, "f"),
+    (Name.Class, "f"),
+    (Number, "n"),
+    (String, "n"),
+)
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def size(length: int) -> str:
+    return f"{length / 1e6:.1f} MB" if length >= 1e6 else f"{max(1, round(length / 1e3))} KB"
+
+
+def share(fraction: float) -> str:
+    return f"{fraction * 100:.2f}".rstrip("0").rstrip(".") + "%"
+
+
+def sentence(text: str) -> Markup:
+    """Text from a model or a book, escaped, with `backticks` as code and a full stop."""
+    text = " ".join(text.split())
+    pieces = re.split(r"`([^`]+)`", text + "." * (text[-1:] not in ".?!"))
+    return Markup().join(
+        Markup("<code>%s</code>") % piece if index % 2 else piece for index, piece in enumerate(pieces)
+    )
+
+
+def anchor(moment: Moment) -> str:
+    return "#" + f"play-{moment[0]}-" * (moment[0] > 1) + f"step-{moment[1]}"
+
+
+def stated(theorems: Iterable[Theorem]) -> str:
+    return "\n".join(f"theorem {theorem.name} : {theorem.statement}" for theorem in theorems)
+
+
+def highlighted(code: str, language: str) -> Markup:
+    """Each line is an element that knows its indent, so that a long one wraps under its own start."""
+    lines: list[list[str]] = [[]]
+    for token, text in _lexer(language).get_tokens(code[:MAX_CODE_LETTERS]):
+        name = next((name for family, name in _CLASSES if token in family), "")
+        for index, piece in enumerate(text.split("\n")):
+            lines += [[]] if index else []
+            lines[-1].append(
+                f"<i class={name}>{escape(piece)}</i>" if name and piece.strip() else escape(piece)
+            )
+    indents = (len(line) - len(line.lstrip()) for line in code.split("\n"))
+    shown = [
+        f"<span{f' style=--in:{indent}' if indent else ''}>{''.join(line)}\n</span>"
+        for line, indent in zip(lines, indents)
+    ]
+    cut = ["<span><i class=c>… the rest is in the archive</i></span>"] * (len(code) > MAX_CODE_LETTERS)
+    return Markup("".join(shown + cut))
+
+
+@cache
+def _lexer(language: str) -> Lexer:
+    return {"python": PythonLexer, "lean": Lean4Lexer}[language](stripnl=False, ensurenl=False)
