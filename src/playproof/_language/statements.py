@@ -91,6 +91,7 @@ def _assignment(
         isinstance(target, ast.Tuple)
         and isinstance(node, ast.Tuple)
         and len(target.elts) == len(node.elts) > 1
+        and not any(isinstance(item, ast.Starred) for item in node.elts)
     ):
         kinds = [known.get(item.id) if isinstance(item, ast.Name) else None for item in target.elts]
         wanted = tuple(found for found in kinds if found)

@@ -3,9 +3,13 @@
 namespace Py
 variable {α : Type}
 @[simp] theorem skip_eq (n) (items : List α) : skip n items = items.drop n := by
+  rw [skip, length_eq]
+  cases short : Nat.ble n items.length
+  · exact (List.drop_eq_nil_of_le (Nat.le_of_not_le fun le => nomatch short.symm.trans (Nat.ble_eq_true_of_le le))).symm
+  clear short
   induction n with
   | zero => rfl
-  | succ n ih => rw [← List.tail_drop, ← ih]; simp only [skip]; generalize Nat.rec (motive := fun _ => List α) .. = rest; cases rest <;> rfl
+  | succ n ih => rw [← List.tail_drop, ← ih]; dsimp only; generalize Nat.rec (motive := fun _ => List α) .. = rest; cases rest <;> rfl
 @[simp] theorem keep_eq (n) (items : List α) : keep n items = items.take n := by
   induction items generalizing n with
   | nil => exact List.take_nil.symm

@@ -61,7 +61,9 @@ def nonempty (items : List α) : Bool := List.rec false (fun _ _ _ => true) item
 def reversed (items : List α) : List α := fold items [] fun rest a => a :: rest
 def first (items : List α) : Option α := List.rec none (fun a _ _ => some a) items
 def next (items : List α) (default : α) : α := List.rec default (fun a _ _ => a) items
-def skip (n : Nat) (items : List α) : List α := Nat.rec items (fun _ rest => List.rec [] (fun _ tail _ => tail) rest) n
+/-- Counting down `n` lets the kernel reuse its work on one list. The test keeps a huge `n` from costing more. -/
+def skip (n : Nat) (items : List α) : List α :=
+  Bool.rec [] (Nat.rec items (fun _ rest => List.rec [] (fun _ tail _ => tail) rest) n) (Nat.ble n (length items))
 def keep (n : Nat) (items : List α) : List α :=
   List.rec (motive := fun _ => Nat → List α) (fun _ => []) (fun a _ rest n => Nat.rec [] (fun m _ => a :: rest m) n) items n
 /-- Where a slice starts or ends: negative numbers count from the back. -/
