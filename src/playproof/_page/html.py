@@ -10,17 +10,18 @@ from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from playproof._games.practice import PRACTICE_GAMES
 from playproof._page import wording
 from playproof._page.images import png_url
 from playproof._page.levels import level_rows
+from playproof._page.statements import statements_of
 from playproof._page.stops import stops_of
 from playproof._page.study import Study
 from playproof._page.tape import tape_of
-from playproof._proof.document import Theorem
-from playproof._proof.game_file import GENERATOR, GameFile, screen_asked
+from playproof._proof.game_file import GENERATOR, GameFile
 from playproof._record.book import Entry
 from playproof._record.screens import Screen
-from playproof._store.run import Run, sha256
+from playproof._store.run import LEARNER, Run, sha256
 from playproof._store.summary import Summary
 
 SIGNATURE = '<meta name="generator" content="playproof">'
@@ -76,13 +77,6 @@ def run_page(edition: Edition, *, in_gallery: bool = False) -> bytes:
     history: dict[str, list[Entry]] = defaultdict(list)
     for entry in run.book.entries:
         history[entry.concept].append(entry)
-    theorems: dict[tuple[str, int], list[Theorem]] = defaultdict(list)
-    for theorem in file.theorems if file else ():
-        theorems[theorem.owner].append(theorem)
-    findings = [
-        {"finding": f, "screen": screen_asked(run.record, f.question), "theorems": theorems["finding", index]}
-        for index, f in enumerate(proof.claims.findings if proof else ())
-    ]
     script = "\n".join(map(_asset, _SCRIPTS))
     return _rendered(
         "run.html",
@@ -95,10 +89,9 @@ def run_page(edition: Edition, *, in_gallery: bool = False) -> bytes:
         regenerates=not (proof and file) or proof.check.generator != GENERATOR or proof.lean == file.text,
         levels=list(level_rows(run, edition.summary, study.first_wrong if study else {})),
         history=dict(history),
-        replay_theorems=theorems["replay", 0],
-        winnable=[theorem for theorem in theorems["replay", 0] if theorem.name.startswith("level")],
-        derived=[theorem for owner, group in theorems.items() if owner[0] == "derived" for theorem in group],
-        findings=findings,
+        proved=statements_of(file, proof.claims, run.record) if file and proof else None,
+        is_practice=run.about.game in PRACTICE_GAMES,
+        learned=run.about.author == LEARNER,
         archive_sha256=sha256(edition.archive),
         tape=tape_of(list(stops_of(run.record)), run.book, study),
         script=script,

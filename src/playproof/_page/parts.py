@@ -1,5 +1,6 @@
 """A model's declarations as the page lists them, each with its code and what the record says of it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ from playproof._proof.to_lean import Compiled
 from playproof._record.steps import Outcome
 
 type Role = Literal["kind", "board", "state", "rule", "law", "goal", "loss", "rival", "hook", "helper"]
+
+_DOCSTRING = re.compile(r':\n +"""(?:(?!""").)*"""\n+', re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,7 @@ def parts_of(program: Program, report: Report, certified: tuple[int, ...]) -> tu
             name=name,
             role=role,
             doc=" ".join(item.doc.split()),
-            python="\n\n".join(each.source for each in shown),
+            python="\n\n".join(_bare(each) if each is item else each.source for each in shown),
             lean=_lean(compiled, shown),
             in_library=item.in_library,
             uses=tuple(dict.fromkeys(each.name for each in used)),
@@ -90,12 +93,17 @@ def parts_of(program: Program, report: Report, certified: tuple[int, ...]) -> tu
     return tuple(parts.values())
 
 
+def _bare(item: Declared) -> str:
+    """The source without its docstring, which the page gives as the sentence above it."""
+    return _DOCSTRING.sub(":\n", item.source, count=1) if item.doc else item.source
+
+
 def _lean(compiled: Compiled, items: list[Declared]) -> str:
-    """Without the docstrings, which stand in the Python beside it."""
+    """Without the docstrings, which the page has already, or a record's instance, which says nothing new."""
     if not all(item in compiled for item in items):
         return ""
     texts = (compiled.declaration(item).removeprefix(docstring(item.doc)).strip() for item in items)
-    return "\n\n".join(filter(None, texts))
+    return "\n\n".join(text.partition("\ninstance ")[0] for text in texts if text)
 
 
 def _declarations(program: Program) -> Iterator[tuple[Role, Declared, tree.Function | None]]:

@@ -27,6 +27,7 @@ _CLASSES = (
     (Number, "n"),
     (String, "n"),
 )
+_DECLARING = ("def", "theorem", "structure", "abbrev")
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
@@ -61,8 +62,10 @@ def stated(theorems: Iterable[Theorem]) -> str:
 def highlighted(code: str, language: str) -> Markup:
     """Each line is an element that knows its indent, so that a long one wraps under its own start."""
     lines: list[list[str]] = [[]]
+    previous = ""
     for token, text in _lexer(language).get_tokens(code[:MAX_CODE_LETTERS]):
-        name = next((name for family, name in _CLASSES if token in family), "")
+        name = next((name for family, name in _CLASSES if token in family), "f" * (previous in _DECLARING))
+        previous = text.strip() or previous
         for index, piece in enumerate(text.split("\n")):
             lines += [[]] if index else []
             lines[-1].append(

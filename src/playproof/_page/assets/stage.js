@@ -127,18 +127,20 @@ class Stage {
     for (const path of document.querySelectorAll("#player .veil")) path.setAttribute("d", veil);
   }
 
-  /** Beside each type of object, the first opening screen that has one, with the rest faded. */
+  /** Beside each type of object, the opening screen that has most of it, with the rest faded. */
   illustrateKinds() {
     const openings = this.tape.stops.filter((stop) => !stop.step && stop.play === 1);
     for (const canvas of document.querySelectorAll("canvas[data-kind]")) {
+      let most = 0;
       for (const stop of openings) {
         const labels = this.labelsAt(stop);
         const isKind = (at) => labels(at).some(([kind]) => kind === canvas.dataset.kind);
         const screen = this.picture(stop.screen);
-        if (!screen.some((_, at) => isKind(at))) continue;
-        paint(canvas, this.tape.palette, screen, (at) => (isKind(at) ? 255 : 36));
+        const pixels = screen.filter((_, at) => isKind(at)).length;
+        if (pixels <= most) continue;
+        most = pixels;
+        paint(canvas, this.tape.palette, screen, (at) => (isKind(at) ? 255 : 56));
         canvas.parentElement.hidden = false;
-        break;
       }
     }
   }
