@@ -1,4 +1,4 @@
-"""Runs that many tests share. Each is made once, even across pytest's workers. Copy one before changing it."""
+"""Runs that many tests share. Each is made once, even across pytest's workers. Copy one to change it."""
 
 import fcntl
 import os

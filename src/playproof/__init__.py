@@ -10,22 +10,27 @@ if TYPE_CHECKING:
     from playproof._bench.benching import bench
     from playproof._errors import BadInput, FalseClaim, LeanUnavailable, PlayproofError, Undecided
     from playproof._record.steps import Action, Observation
+    from playproof._runs.agent import Agent
     from playproof._runs.certifying import certify, learn
     from playproof._runs.challenging import challenge
     from playproof._runs.checking import check
     from playproof._runs.inputs import load_model
+    from playproof._runs.online import Scorecard
     from playproof._runs.playing import play
     from playproof._runs.proving import prove
     from playproof._runs.publishing import publish
+    from playproof._runs.simplifying import simplify
     from playproof._runs.verifying import verify
 
 __all__ = [
     "Action",
+    "Agent",
     "BadInput",
     "FalseClaim",
     "LeanUnavailable",
     "Observation",
     "PlayproofError",
+    "Scorecard",
     "Undecided",
     "bench",
     "certify",
@@ -36,6 +41,7 @@ __all__ = [
     "play",
     "prove",
     "publish",
+    "simplify",
     "verify",
 ]
 
@@ -44,13 +50,16 @@ _HOMES = {
     "_bench.benching": ("bench",),
     "_errors": ("BadInput", "FalseClaim", "LeanUnavailable", "PlayproofError", "Undecided"),
     "_record.steps": ("Action", "Observation"),
+    "_runs.agent": ("Agent",),
     "_runs.certifying": ("certify", "learn"),
     "_runs.challenging": ("challenge",),
     "_runs.checking": ("check",),
     "_runs.inputs": ("load_model",),
+    "_runs.online": ("Scorecard",),
     "_runs.playing": ("play",),
     "_runs.proving": ("prove",),
     "_runs.publishing": ("publish",),
+    "_runs.simplifying": ("simplify",),
     "_runs.verifying": ("verify",),
 }
 

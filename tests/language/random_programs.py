@@ -40,18 +40,20 @@ _NAMES = (
     "have",
 )
 
-# In a template, a capital stands for an expression of one type. V is a new variable, which v may then use.
+# A capital stands for an expression of one type. V is a new variable, which lower-case holes may use.
 _HOLES = {"I": INT, "B": BOOL, "L": INTS, "G": GRID, "P": PAIR, "S": SPOT, "T": SPOTS, "M": MAYBE, "E": SUIT}
 _FORMS = {
-    INT: "I + I;I - I;I * I;I // I;I % I;-I;abs(I);min(I, I);max(I, I, I);len(L);sum(L);L[I];G[I][I];L.count(I);"
-    "L.index(I);int(B);S.at;T[I].at;P[0];max(L, default=I);min(L);sum(b for V in L);next((i for V in L if b), I);"
-    "max(L, key=lambda V: i, default=I)",
-    BOOL: "I < I;I <= I < I;I > I;I >= I;I == I;L != L;S == S;E == E;not B;B and B;B or B;I in L;I not in L;P[1];"
-    "all(b for V in L);any(b for V in L if b);bool(L);bool(I);M is None;L in G;M == M",
-    INTS: "L + L;L[I:I];L[I:];L[:I];L[::-1];L * (I % 3);tuple(range(I % 5, I % 7));G[I];S.Suit;tuple(sorted(L));"
-    "tuple(range(I % 9 - 4, I % 9 - 4, I % 5 - 2));tuple(i for V in L if b);tuple(sorted(L, key=lambda V: i));"
-    "put(L, I, I);(I, I, *L);tuple(reversed(L));tuple(n * V for n, V in enumerate(L));"
-    "tuple(V - w for V, w in zip(L, L));tuple(i for row in G for V in row if b)",
+    INT: "I + I;I - I;I * I;I // I;I % I;-I;abs(I);min(I, I);max(I, I, I);len(L);sum(L);L[I];G[I][I];"
+    "L.count(I);L.index(I);int(B);S.at;T[I].at;P[0];max(L, default=I);min(L);sum(b for V in L);"
+    "next((i for V in L if b), I);max(L, key=lambda V: i, default=I)",
+    BOOL: "I < I;I <= I < I;I > I;I >= I;I == I;L != L;S == S;E == E;not B;B and B;B or B;I in L;"
+    "I not in L;P[1];all(b for V in L);any(b for V in L if b);bool(L);bool(I);M is None;L in G;"
+    "M == M",
+    INTS: "L + L;L[I:I];L[I:];L[:I];L[::-1];L * (I % 3);tuple(range(I % 5, I % 7));G[I];S.Suit;"
+    "tuple(sorted(L));tuple(range(I % 9 - 4, I % 9 - 4, I % 5 - 2));tuple(i for V in L if b);"
+    "tuple(sorted(L, key=lambda V: i));put(L, I, I);(I, I, *L);tuple(reversed(L));"
+    "tuple(n * V for n, V in enumerate(L));tuple(V - w for V, w in zip(L, L));"
+    "tuple(i for row in G for V in row if b)",
     GRID: "(L, L);G + G;tuple((i, V) for V in L);G[I:];put(G, I, L)",
     PAIR: "pair(I, B)",
     SPOT: "Spot(I, L, E);replace(S, at=I);replace(S, Suit=L, mk=E);T[I]",

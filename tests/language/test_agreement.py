@@ -12,17 +12,17 @@ from playproof._language import tree
 from playproof._language.module import Module, library
 from playproof._language.to_python import Runner
 from playproof._language.types import BOOL, INT, PICTURE, EnumType, Fixed, Many, Maybe, RecordType, components
+from playproof._proof.game_file import compiled
 from playproof._proof.kernel import Rejected
 from playproof._proof.names import qualified
-from playproof._proof.to_lean import Compiled
 
 SEEDS = range(int(os.environ.get("PLAYPROOF_TEST_SEEDS", "3")))
 
 
 def equations(calls):
     """Lean text that holds only if each call gives its value in the kernel."""
-    compiled = Compiled(function for function, _, _ in calls)
-    terms, lines = compiled.outside, []
+    lean = compiled(function for function, _, _ in calls)
+    terms, lines = lean.outside, []
     for number, (function, arguments, value) in enumerate(calls):
         given = " ".join(f"({terms.value(*pair)})" for pair in zip(function.parameters.values(), arguments))
         wanted = f"({terms.value(function.result, value)} : {terms.type(function.result)})"
@@ -30,7 +30,7 @@ def equations(calls):
             f"theorem call{number}_{function.name} : Py.same ({qualified(function)} {given}) {wanted} = true "
             ":= by decide +kernel"
         )
-    return "\n".join([compiled.library(), compiled.model(), *lines])
+    return "\n".join([lean.library(), lean.model(), *lines])
 
 
 def random_calls(seed):

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from playproof._cli import benching, doctor, playing, proving, publishing, workbench
+from playproof._cli import benching, doctor, games, playing, proving, publishing, workbench
 from playproof._cli.output import fail
 from playproof._errors import BadInput, PlayproofError
 
@@ -17,7 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for commands in (playing, proving, publishing, workbench, benching, doctor):
+for commands in (playing, proving, publishing, workbench, benching, games, doctor):
     app.add_typer(commands.app)
 
 

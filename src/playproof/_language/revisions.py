@@ -1,6 +1,7 @@
 """What changed between two versions of a model, as entries for the concept book."""
 
 from playproof._language.program import Program
+from playproof._language.tree import reach
 from playproof._language.types import RecordType
 from playproof._record.book import Entry, Moment
 
@@ -17,9 +18,11 @@ def revisions(old: Program | None, new: Program, at: Moment, evidence: str) -> t
     )
 
 
-def _concepts(program: Program) -> dict[str, str]:
-    bodies = [item.body for item in (*program.rules, *program.laws)] + [
-        rival.body for rival in program.rivals
-    ]
-    kinds = [item for item in program.declared if isinstance(item, RecordType)]
-    return {item.name: item.source for item in (*kinds, *bodies, program.wins, program.loses) if item}
+def _concepts(program: Program) -> dict[str, set[str]]:
+    """Each concept with all the text that it rests on, so a change to a guard or helper revises its users."""
+    hooks = (program.read, program.draw, program.targets, program.enter, program.wins, program.loses)
+    pairs = [(item.body, item.guard) for item in program.rules + program.laws]
+    pairs += [(rival.body, rival.guard or rival.body) for rival in program.rivals]
+    pairs += [(hook, hook) for hook in hooks if hook]
+    kinds = {item.name: {item.source} for item in program.declared if isinstance(item, RecordType)}
+    return kinds | {body.name: {used.source for used in reach(body, guard)} for body, guard in pairs}

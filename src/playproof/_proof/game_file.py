@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -76,7 +77,7 @@ def generate(source: str, record: Record, claims: Claims) -> GameFile:
         document.begin("finding", index)
         write_finding(document, model, finding, screen_asked(record, question), label + number)
     lemmas = _closed(document.lemmas)
-    body, owners = _body(document, Compiled(document.roots, _lemma_library() if "Cells" in lemmas else None))
+    body, owners = _body(document, compiled(document.roots))
     names = [rule.name for rule in model.rules], [law.name for law in model.laws]
     report = Report(tuple(names[0]), tuple(names[1]), tuple(verdict for _, verdict in visits))
     return GameFile(_header(source, record), runtime(lemmas), body, tuple(document.theorems), owners, report)
@@ -92,11 +93,16 @@ def screen_asked(record: Record, question: Question) -> Screen:
 
 
 @cache
-def runtime(lemmas: tuple[str, ...] = ()) -> str:
-    texts = [lean_file(name) for name in _ALWAYS]
-    for name in lemmas:
-        texts += [_lemma_library().library() + "\n"] * (name == "Cells") + [lean_file(name)]
-    return "\n".join(texts) + "\n"
+def runtime(lemmas: tuple[str, ...] = tuple(_LEMMA_NEEDS)) -> str:
+    """What comes before the model, with these files of lemmas. The default is all of them."""
+    return "\n".join(
+        [*map(lean_file, _ALWAYS), _lemma_library().library() + "\n", *map(lean_file, lemmas), ""]
+    )
+
+
+def compiled(roots: Iterable[Declared]) -> Compiled:
+    """The roots as Lean that follows the runtime."""
+    return Compiled(roots, _lemma_library())
 
 
 def lean_file(name: str) -> str:
@@ -136,11 +142,11 @@ def _replayed(model: Model, record: Record, claims: Claims) -> list[tuple[Visit,
     ]
 
 
-def _body(document: Document, compiled: Compiled) -> tuple[str, tuple[tuple[int, tuple[str, int]], ...]]:
+def _body(document: Document, model: Compiled) -> tuple[str, tuple[tuple[int, tuple[str, int]], ...]]:
     paragraphs = [
         "/-! ## The model, compiled from model.py -/",
-        compiled.library(),
-        compiled.model(),
+        model.library(),
+        model.model(),
         f"def game : {game_text(document.program)}",
         "/-! ## Screens, boards and states -/",
         "\n".join(document.data),

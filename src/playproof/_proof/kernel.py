@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from playproof._errors import FalseClaim, LeanUnavailable, Undecided
-from playproof._proof.game_file import EVERYTHING, GameFile, lean_file
+from playproof._proof.game_file import EVERYTHING, GameFile, lean_file, runtime
 from playproof._proof.toolchain import LEAN_VERSION, Toolchain, cache_folder
 
 ALLOWED_AXIOMS = ("propext", "Classical.choice", "Quot.sound")
@@ -70,9 +70,7 @@ def check_file(toolchain: Toolchain, file: GameFile, *, replay: bool = False) ->
 
 def check_body(toolchain: Toolchain, file: GameFile) -> LeanCheck:
     """As `check_file`, but seconds quicker: the runtime is compiled once and kept in the user's cache."""
-    try:
-        compiled = _compiled_runtime(toolchain, file.runtime)
-    except OSError:
+    if (compiled := compiled_runtime(toolchain)) is None:
         return check_file(toolchain, file)
     head = f"import {compiled.stem}\n{lean_file('Options')}open Py (Value)\n"
     with tempfile.TemporaryDirectory(prefix="playproof-") as name:
@@ -86,17 +84,17 @@ def axioms_line(axioms: Sequence[str]) -> str:
     )
 
 
-def _compiled_runtime(toolchain: Toolchain, text: str) -> Path:
-    key = hashlib.sha256(f"{LEAN_VERSION} {toolchain.lean}\n{text}".encode()).hexdigest()[:24]
+def compiled_runtime(toolchain: Toolchain) -> Path | None:
+    """The whole runtime in the user's cache, compiled now if need be. None if the cache cannot be written."""
+    key = hashlib.sha256(f"{LEAN_VERSION} {toolchain.lean}\n{runtime()}".encode()).hexdigest()[:24]
     path = cache_folder() / "runtime" / f"Runtime{key}.olean"
     if not path.is_file():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as name:
-            result = _lean(toolchain, Path(name), text, ["-o", path.name])
-            if result.code:
-                raise OSError(result.output)
-            Path(name, path.name).replace(path)
-    return path
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=path.parent) as name:
+                if not _lean(toolchain, Path(name), runtime(), ["-o", path.name]).code:
+                    Path(name, path.name).replace(path)
+    return path if path.is_file() else None
 
 
 def _lean(

@@ -4,22 +4,21 @@ from dataclasses import replace
 from pathlib import Path
 
 from playproof._errors import BadInput, LeanUnavailable
-from playproof._language.worker import new_worker
+from playproof._language.worker import in_worker, one_worker
 from playproof._proof.claims import Claims, Finding
 from playproof._proof.game_file import GENERATOR, generate
-from playproof._proof.kernel import Rejected, check_file
+from playproof._proof.kernel import Rejected, check_file, compiled_runtime
 from playproof._proof.prover.prover import claims_of
 from playproof._proof.toolchain import LEAN_VERSION, ensure_toolchain
 from playproof._record.book import Book, Entry, Moment
 from playproof._runs.inputs import ModelFile, Place, model_source, open_record, warn
 from playproof._runs.progress import Progress, silent
 from playproof._runs.publishing import refresh
+from playproof._runs.rewrites import pruned
 from playproof._store import run as names
 from playproof._store.folder import RunFolder, read_claims, refuse_if_used
 from playproof._store.run import OwnCheck, Proof, Run, sha256
 from playproof._store.summary import Summary
-
-_WORKER_SECONDS = 1800
 
 
 def certify(
@@ -66,10 +65,12 @@ def learn(
     run, learner = open_record(record, game, games), Learner()
     progress(f"Learning from {sum(len(play.steps) for play in run.record.plays):,} steps")
     learner.study(run.record)
-    learned = Run(replace(run.about, author=names.LEARNER), run.record, learner.source(), learner.book())
+    model, book = pruned(learner.source(), run.record, learner.book())
+    learned = Run(replace(run.about, author=names.LEARNER), run.record, model, book)
     return _stored(learned, Path(out), proof, progress)
 
 
+@one_worker()
 def finish(folder: RunFolder, run: Run, *, proof: bool = True, progress: Progress = silent) -> Summary:
     """Certify a run that is saved in its folder, and publish it. If Lean fails, the rest is still written."""
     if proof and run.model is None:
@@ -110,23 +111,23 @@ def _stored(run: Run, out: Path, proof: bool, progress: Progress) -> Summary:
 def _certified(folder: RunFolder, run: Run, progress: Progress) -> Run:
     before = read_claims(folder.path)
     asked = tuple(finding.question for finding in before.findings if finding.asked)
-    with new_worker() as worker:
-        progress("Checking the model, and looking for shortest wins")
-        report, claims = worker.call(claims_of, run.model, run.record, asked, seconds=_WORKER_SECONDS)
-        if wrong := report.first_wrong:
-            warn(f"level {wrong.level} is not certified, since the model is wrong at {wrong}")
-        proof = None
-        while claims.visits and proof is None:
-            toolchain = ensure_toolchain()
-            file = worker.call(generate, run.model, run.record, claims, seconds=_WORKER_SECONDS)
-            progress(f"Lean is checking {len(file.theorems)} theorems about {file.replayed.steps:,} steps")
-            try:
-                result = check_file(toolchain, file)
-                proof = Proof(
-                    claims, file.text, OwnCheck(GENERATOR, LEAN_VERSION, sha256(file.text.encode()), result)
-                )
-            except Rejected as rejection:
-                claims = _without_extras(claims, rejection)
+    progress("Checking the model, and looking for shortest wins")
+    report, claims = in_worker(claims_of, run.model, run.record, asked)
+    if wrong := report.first_wrong:
+        warn(f"level {wrong.level} is not certified, since the model is wrong at {wrong}")
+    proof = None
+    while claims.visits and proof is None:
+        toolchain = ensure_toolchain()
+        file = in_worker(generate, run.model, run.record, claims)
+        progress(f"Lean is checking {len(file.theorems)} theorems about {file.replayed.steps:,} steps")
+        try:
+            result = check_file(toolchain, file)
+            proof = Proof(
+                claims, file.text, OwnCheck(GENERATOR, LEAN_VERSION, sha256(file.text.encode()), result)
+            )
+            compiled_runtime(toolchain)  # Once for each machine, so that `prove` starts quickly.
+        except Rejected as rejection:
+            claims = _without_extras(claims, rejection)
     run = replace(run, stored_proof=proof, book=_noting_withdrawals(run, before, claims))
     folder.save_book(run.book)
     if proof:

@@ -4,12 +4,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from playproof._check import Report, Wrong
-from playproof._child import Child
 from playproof._errors import BadInput
 from playproof._games.game import GameSource
 from playproof._language.program import Program, parse_model
 from playproof._language.revisions import revisions
-from playproof._language.worker import new_worker
+from playproof._language.worker import in_worker, one_worker
 from playproof._record.book import Entry, Moment
 from playproof._record.steps import Outcome, Play, Record
 from playproof._runs.certifying import finish, replace_model
@@ -26,7 +25,6 @@ from playproof._store.summary import Summary
 
 _ROUNDS = 4
 _REPAIR = "The built-in learner repaired the model after a counterexample."
-_WORKER_SECONDS = 900
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,7 +39,7 @@ class Counterexample:
 
 @dataclass(frozen=True, kw_only=True)
 class ChallengeResult:
-    """`actions` counts all that were sent. `explained` means that the final model gets the new plays right."""
+    """`actions` counts all that were sent. `explained` means that the final model fits the new plays."""
 
     counterexamples: tuple[Counterexample, ...]
     rivals_refuted: tuple[str, ...]
@@ -69,11 +67,11 @@ def challenge(
     if not 0 <= random_steps <= 20_000:
         raise BadInput("the number of random steps must be from 0 to 20,000")
     source = open_game(game, games)
-    with RunFolder(Path(run)) as folder, new_worker() as worker:
+    with RunFolder(Path(run)) as folder, one_worker():
         before = folder.read(warn)
         if before.model is None:
             raise BadInput(f"{run} has no model to challenge; use `learn` first")
-        session = _Challenge(folder, before, source, worker, progress)
+        session = _Challenge(folder, before, source, progress)
         session.experiment(seed)
         measured = session.sample(random_steps, seed)
         after = session.counted()
@@ -93,10 +91,8 @@ def challenge(
 
 
 class _Challenge:
-    def __init__(
-        self, folder: RunFolder, run: Run, source: GameSource, worker: Child, progress: Progress
-    ) -> None:
-        self._folder, self._run, self._worker, self._progress = folder, run, worker, progress
+    def __init__(self, folder: RunFolder, run: Run, source: GameSource, progress: Progress) -> None:
+        self._folder, self._run, self._progress = folder, run, progress
         self.rig = Rig(source, run.about.seed, run.record.plays[0])
         self.counterexamples: list[Counterexample] = []
         self.rivals_refuted: list[str] = []
@@ -110,7 +106,7 @@ class _Challenge:
         for _ in range(_ROUNDS):
             model = self._run.model
             for design, keep in ((deciding_trials, True), (near_misses, False)):
-                trials = self._worker.call(design, model, self._run.record, seed, seconds=_WORKER_SECONDS)
+                trials = in_worker(design, model, self._run.record, seed)
                 if self._run.model == model:
                     self._try([trial for trial in trials if trial not in self._done], keep=keep)
             if self._run.model == model:
@@ -121,11 +117,9 @@ class _Challenge:
         levels = tuple(visit.level for visit in record.plays[0].visits)
         each = -(-steps // len(levels))
         self._progress(f"Playing {each * len(levels):,} random steps")
-        trials = self._worker.call(random_trials, model, record, levels, each, seed, seconds=_WORKER_SECONDS)
+        trials = in_worker(random_trials, model, record, levels, each, seed)
         plays = list(self.rig.run(trials))
-        total = sum(
-            (self._worker.call(accuracy, model, t, seconds=_WORKER_SECONDS) for t in plays), Accuracy()
-        )
+        total = sum((in_worker(accuracy, model, t) for t in plays), Accuracy())
         for tried in plays:
             self._learn_from(tried)
         return total
@@ -138,7 +132,7 @@ class _Challenge:
         return replace(self._run, about=about)
 
     def report(self, record: Record) -> Report:
-        return self._worker.call(report_of, self._run.model, record, seconds=_WORKER_SECONDS)
+        return in_worker(report_of, self._run.model, record)
 
     def _try(self, trials: list[Trial], *, keep: bool) -> None:
         model = self._run.model
@@ -187,10 +181,7 @@ class _Challenge:
         run, number = self._run, len(self._run.record.plays) + 1
         record = replace(run.record, plays=(*run.record.plays, play))
         if not entries:
-            fitted, fits = (
-                self._worker.call(fitting_rivals, run.model, r, seconds=_WORKER_SECONDS)
-                for r in (run.record, record)
-            )
+            fitted, fits = (in_worker(fitting_rivals, run.model, r) for r in (run.record, record))
             refuted = [name for name in fitted if name not in fits]
             self.rivals_refuted += refuted
             at = Moment(number, len(play.steps))
@@ -211,7 +202,7 @@ class _Challenge:
         run, learner = self._run, Learner(self._run.about.seed)
         learner.study(run.record)
         old = self.report(run.record)
-        new = self._worker.call(report_of, learner.source(), run.record, seconds=_WORKER_SECONDS)
+        new = in_worker(report_of, learner.source(), run.record)
         if not set(new.explained_levels) > set(old.explained_levels) or new.pixels_drawn < old.pixels_drawn:
             return False
         at = Moment(len(run.record.plays), len(run.record.plays[-1].steps))

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from playproof._errors import BadInput
-from playproof._language.worker import new_worker
+from playproof._language.worker import in_worker, one_worker
 from playproof._proof.claims import Claims, Finding, Premise, Question, Verdict
-from playproof._proof.game_file import GENERATOR, GameFile, generate
+from playproof._proof.game_file import GENERATOR, generate
 from playproof._proof.kernel import ALLOWED_AXIOMS, LeanCheck, Rejected, axioms_line, check_body
 from playproof._proof.prover.prover import answer
 from playproof._proof.toolchain import ensure_toolchain
@@ -19,8 +19,6 @@ from playproof._runs.progress import Progress, silent
 from playproof._runs.publishing import refresh
 from playproof._store.folder import RunFolder
 from playproof._store.run import Proof, Run, sha256
-
-_WORKER_SECONDS = 1800
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,6 +54,7 @@ def prove(
         return prove_in(folder, question, progress)
 
 
+@one_worker()
 def prove_in(folder: RunFolder, question: Question, progress: Progress) -> ProveResult:
     run = folder.read(warn)
     if run.proof is None or run.proof.check.generator != GENERATOR:
@@ -80,28 +79,24 @@ def prove_in(folder: RunFolder, question: Question, progress: Progress) -> Prove
 
 def checked_answer(run: Run, question: Question, progress: Progress) -> tuple[Finding, LeanCheck | None]:
     """If Lean cannot tie a lemma to the model, the search is made again with plain tables alone."""
-    with new_worker() as worker:
-        for plain in (False, True):
-            progress("Searching for a win or a certificate")
-            finding = worker.call(answer, run.model, run.record, question, plain, seconds=_WORKER_SECONDS)
-            if finding.verdict == "unknown":
-                return finding, None
-            progress("Lean is checking the answer")
-            file = worker.call(
-                generate, run.model, run.record, Claims(findings=(finding,)), seconds=_WORKER_SECONDS
-            )
-            try:
-                return finding, check_body(ensure_toolchain(), file)
-            except Rejected as rejection:
-                reason = str(rejection)
+    for plain in (False, True):
+        progress("Searching for a win or a certificate")
+        finding = in_worker(answer, run.model, run.record, question, plain)
+        if finding.verdict == "unknown":
+            return finding, None
+        progress("Lean is checking the answer")
+        file = in_worker(generate, run.model, run.record, Claims(findings=(finding,)))
+        try:
+            return finding, check_body(ensure_toolchain(), file)
+        except Rejected as rejection:
+            reason = str(rejection)
     return replace(finding, verdict="unknown", minimum=None, arguments=(), reason=reason, marks=()), None
 
 
 def _add(folder: RunFolder, run: Run, proof: Proof, finding: Finding, checked: LeanCheck) -> tuple[str, ...]:
     others = tuple(old for old in proof.claims.findings if old.question != finding.question)
     claims = replace(proof.claims, findings=(*others, finding))
-    with new_worker() as worker:
-        file: GameFile = worker.call(generate, run.model, run.record, claims, seconds=_WORKER_SECONDS)
+    file = in_worker(generate, run.model, run.record, claims)
     whole = proof.check.result
     axioms = tuple(axiom for axiom in ALLOWED_AXIOMS if axiom in (*whole.axioms, *checked.axioms))
     result = replace(
