@@ -210,7 +210,9 @@ def _losing(fit: _Fit, budgets: dict[int, int], draft: Draft) -> Draft:
     if any(over >= 0 and outcome == Outcome.LOST for over, outcome in overruns):
         return Draft(losses=(loss,))
     if draft.losses:
-        return Draft(losses=(loss,), rival_losses=(any_of("budget_never_loses", draft.losses),))
+        rest = any_of("budget_never_loses", draft.losses)
+        rival = rest._replace(clause=f"{rest.clause}; running out of budget does not lose")
+        return Draft(losses=(loss,), rival_losses=(rival,))
     return Draft(
         losses=(loss,),
         rival_losses=(Condition("never_lost", "running out of budget does not lose", "False"),),

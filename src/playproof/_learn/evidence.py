@@ -3,21 +3,29 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+import numpy as np
+
+from playproof._learn.echoes import Echoes
 from playproof._learn.gauges import Gauges
+from playproof._learn.lattices import Edges, edges_of, enlarged_grid
 from playproof._record.book import Moment
-from playproof._record.screens import Screen
+from playproof._record.screens import Screen, distance
 from playproof._record.steps import CLICK_ID, RESET, Action, Observation, Outcome, Step
+from playproof.model import Grid
+
+_SPECTACLE = 40
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """One step. `after` is its settled screen."""
+    """One step. `after` is its settled screen, and `animated` says that much else was shown on the way."""
 
     at: Moment
     before: Screen
     action: Action
     after: Screen
     outcome: Outcome
+    animated: bool
 
     @property
     def is_click(self) -> bool:
@@ -65,6 +73,9 @@ class Evidence:
         self.openings: dict[int, Screen] = {}
         self.offered: tuple[int, ...] = ()
         self.gauges = Gauges()
+        self.echoes = Echoes()
+        self._edges: dict[int, Edges] = {}
+        self._grids: dict[int, Grid | None] = {}
         self._current: dict[int, Stay] = {}
         self._play = 0
 
@@ -84,6 +95,12 @@ class Evidence:
     def on(self, level: int) -> list[Stay]:
         return [stay for stay in self.stays if stay.level == level]
 
+    def grid(self, level: int) -> Grid | None:
+        """The level's cells, if its screens are enlargements of a small picture."""
+        if level not in self._grids:
+            self._grids[level] = enlarged_grid(self._edges[level]) if level in self._edges else None
+        return self._grids[level]
+
     def turn_to(self, play: int, opening: Observation) -> None:
         self._play = play
         if play not in self._current:
@@ -91,12 +108,17 @@ class Evidence:
 
     def add(self, step: Step) -> Trial:
         stay = self.stay
-        trial = Trial(Moment(self._play, step.number), stay.now, step.action, step.settled, step.outcome)
+        animated = max(distance(frame, step.settled) for frame in step.after.frames[::2]) > _SPECTACLE
+        trial = Trial(
+            Moment(self._play, step.number), stay.now, step.action, step.settled, step.outcome, animated
+        )
         stay.trials.append(trial)
         if trial.is_reset:
             self.gauges.restart(stay.level)
         else:
             self.gauges.watch(stay.level, trial.before, trial.after)
+            self.echoes.watch(trial.before, trial.action, trial.after)
+        self._see_edges(stay.level, trial.after)
         self.offered = step.after.available_actions or self.offered
         if step.outcome == Outcome.WON and step.after.state != "WIN":
             self._open(step.after)
@@ -108,3 +130,10 @@ class Evidence:
         self.openings.setdefault(stay.level, stay.opening)
         self.offered = observation.available_actions or self.offered
         self.gauges.open(stay.level, stay.opening)
+        self._see_edges(stay.level, stay.opening)
+
+    def _see_edges(self, level: int, screen: Screen) -> None:
+        edges = np.maximum(self._edges.get(level, 0), edges_of(screen))
+        if level not in self._edges or (edges != self._edges[level]).any():
+            self._edges[level] = edges
+            self._grids.pop(level, None)

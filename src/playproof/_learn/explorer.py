@@ -1,47 +1,55 @@
 """The fallback: maps the screens seen on a level, and walks to the most promising action not yet tried."""
 
 import random
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from playproof._learn.echoes import wiped
 from playproof._learn.evidence import Evidence, Stay, Trial
+from playproof._learn.hunches import Hunches
 from playproof._learn.options import Option, options_on
 from playproof._record.screens import Screen, as_grid
-from playproof._record.steps import RESET, Action, Outcome, Play
+from playproof._record.steps import CLICK_ID, RESET, Action, Outcome, Play
 
 type Guide = Callable[[int, Action, float], float]
 """A theory's price, in actions, for an action at a position in the stay, given the explorer's own price."""
 
 _REPEAT = 60.0
 _STALE = 6.0
+_HOPE = 0.4
+_DEAREST_KEY = 2.0
+_FAMILIAR = 0.25
 
 
 @dataclass(eq=False)
 class _Node:
-    """A screen, less its counter bars. An edge to None lost the level."""
+    """A screen, less its counter bars. An edge to None lost the level.
 
+    `context` is the family of action that first led here, since a click may select what the next one acts on.
+    """
+
+    screen: Screen
     position: int
     options: list[Option]
     novel: bool
+    context: Hashable = None
     edges: dict[Action, "_Node | None"] = field(default_factory=dict)
     tries: Counter[Action] = field(default_factory=Counter)
 
 
 class _Odds:
-    """How often actions of a sort did something, and how often they lost."""
+    """How often actions of a sort led somewhere new."""
 
     def __init__(self) -> None:
         self.tried: Counter[Hashable] = Counter()
-        self.worked: Counter[Hashable] = Counter()
-        self.lost: Counter[Hashable] = Counter()
+        self.worked: dict[Hashable, float] = defaultdict(float)
 
-    def count(self, sort: Hashable, worked: bool, lost: bool) -> None:
+    def count(self, sort: Hashable, worked: float) -> None:
         self.tried[sort] += 1
-        self.worked[sort] += worked and not lost
-        self.lost[sort] += lost
+        self.worked[sort] += worked
 
     def chance(self, sort: Hashable, prior: float) -> float:
         return (self.worked[sort] + prior) / (self.tried[sort] + 1)
@@ -55,7 +63,7 @@ class Scout:
         self._sorts = _Odds()
         self._way: list[tuple[_Node, Action]] = []
         self._counted: set[Trial] = set()
-        self._mapped: tuple[Stay, int] | None = None
+        self._mapped: object = None
 
     def choose(self, guide: Guide | None = None) -> Action | None:
         self._update()
@@ -65,32 +73,40 @@ class Scout:
 
     def _best_way(self, guide: Guide | None) -> list[tuple[_Node, Action]]:
         """Backwards: the cheapest option counting the walk to it, and then that walk."""
-        prices: dict[Option, float] = {}
+        prices: dict[tuple[Hashable, Option], float] = {}
         parents: dict[_Node, tuple[_Node, Action]] = {}
         least, way = float("inf"), []
         for node, distance in self._reachable(parents):
             if distance >= least:
                 break
-            for option in node.options:
-                cost = distance + _REPEAT * node.tries.get(option.action, 0) ** 2
+            remoteness = distance + self._hunches.of_screen(node.screen)
+            for option in node.options if remoteness < least else ():
+                cost = remoteness + _REPEAT * node.tries.get(option.action, 0) / option.prior
                 if cost >= least:
                     continue
-                if option not in prices:
-                    prices[option] = self._price(option)
-                price = prices[option] + _STALE * (not node.novel)
+                if (case := (node.context, option)) not in prices:
+                    prices[case] = self._price(*case)
+                price = prices[case] + _STALE * (not node.novel)
                 cost += guide(node.position, option.action, price) if guide else price
                 cost += 10 * _REPEAT * (node.edges.get(option.action, node) is None)
+                cost += self._hunches.of_action(node.screen, option.action) if cost < least else 0
                 if cost < least:
                     least, way = cost, [(node, option.action)]
         while way and way[-1][0] in parents:
             way.append(parents[way[-1][0]])
         return way
 
-    def _price(self, option: Option) -> float:
+    def _price(self, context: Hashable, option: Option) -> float:
         """About how many tries it takes for such an action to do something."""
-        chance = self._places.chance(option, self._sorts.chance(option.sort, option.prior))
+        anywhere = self._places.chance(option, self._sorts.chance(option.sort, option.prior))
+        chance = self._sorts.chance((context, option.sort), max(anywhere, _HOPE * option.prior))
+        chance = self._places.chance(
+            (context, option), (chance + anywhere) / 2 if chance > anywhere else chance
+        )
+        if option.action.id != CLICK_ID and self._sorts.worked[option.sort]:
+            return min(1 / chance, _DEAREST_KEY / option.prior) + self._chance.random() / 2
         tried = self._places.tried[option]
-        return 1 / chance + 2 * tried / (tried + 4) + self._chance.random() / 2
+        return 1 / chance + 4 * tried / (tried + 4) + self._chance.random() / 2
 
     def _reachable(self, parents: dict[_Node, tuple[_Node, Action]]) -> Iterator[tuple[_Node, int]]:
         """Nodes by distance, noting the way to each. Only a reset gives a way more moves than are left."""
@@ -111,12 +127,19 @@ class Scout:
 
     def _update(self) -> None:
         stay = self._evidence.stay
-        if self._mapped != (mapping := (stay, len(self._evidence.gauges.bars(stay.level)))):
-            self._mapped, self._done = mapping, 0
+        evidence = self._evidence
+        mapping = (
+            stay,
+            len(evidence.gauges.bars(stay.level)),
+            evidence.echoes.seen and evidence.grid(stay.level),
+        )
+        if self._mapped != mapping:
+            self._mapped, self._done, self._calm = mapping, 0, stay.opening
             self._nodes: dict[bytes, _Node] = {}
             self._features: set[Hashable] = set()
             self._places = _Odds()
             self._start = self._here = self._node(stay, 0)
+            self._hunches = Hunches(self._start.screen)
         for position in range(self._done, len(stay.trials)):
             self._follow(stay, position)
         self._done = len(stay.trials)
@@ -131,26 +154,38 @@ class Scout:
             return
         if lost and self._evidence.gauges.ran_out(stay.level, trial.after):
             return
+        is_new = not lost and self._here.position == position + 1
+        if not lost:
+            self._hunches.watch(origin.screen, trial.action, self._here.screen, is_new=is_new)
+        worked = 1 if is_new or trial.animated else _FAMILIAR * (self._here is not origin)
         option = next((option for option in origin.options if option.action == trial.action), None)
         if option and not origin.tries[trial.action]:
-            self._places.count(option, self._here is not origin, lost)
+            self._places.count(option, worked)
+            self._places.count((origin.context, option), worked)
+            if is_new:
+                self._here.context = option.family
             if trial not in self._counted:
                 self._counted.add(trial)
-                self._sorts.count(option.sort, self._here is not origin, lost)
+                self._sorts.count(option.sort, worked)
+                self._sorts.count((origin.context, option.sort), worked)
         origin.tries[trial.action] += 1
         origin.edges[trial.action] = None if lost else self._here
 
     def _node(self, stay: Stay, position: int) -> _Node:
-        screen = self._masked(stay, position)
+        grid = self._evidence.grid(stay.level)
+        screen = stay.screen(position)
+        if grid and self._evidence.echoes.seen:
+            clicks = [
+                trial.action for trial in stay.trials[max(position - 4, 0) : position] if trial.is_click
+            ]
+            screen = self._calm = wiped(screen, grid, clicks, self._calm if position else screen)
+        mask = self._evidence.gauges.mask(stay.level)
+        screen = np.where(mask, as_grid(stay.opening), as_grid(screen)).tobytes()
         if screen not in self._nodes:
-            options, features = options_on(screen, self._evidence.offered, self._chance)
-            self._nodes[screen] = _Node(position, options, not features <= self._features)
+            options, features = options_on(screen, self._evidence.offered, grid, self._chance)
+            self._nodes[screen] = _Node(screen, position, options, not features <= self._features)
             self._features |= features
         return self._nodes[screen]
-
-    def _masked(self, stay: Stay, position: int) -> Screen:
-        mask = self._evidence.gauges.mask(stay.level)
-        return np.where(mask, as_grid(stay.opening), as_grid(stay.screen(position))).tobytes()
 
 
 class Explorer:

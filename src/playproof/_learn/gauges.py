@@ -1,6 +1,7 @@
 """Finds counter bars by how they behave: a thin strip that changes colour a little at a time from one end."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,13 +14,24 @@ _THICKEST = 4
 _SHORTEST = 8
 _LONGEST_TICK = 8
 _INWARDS = {Side.LEFT: (1, 0), Side.RIGHT: (-1, 0), Side.TOP: (0, 1), Side.BOTTOM: (0, -1)}
+_OPPOSITE = {Side.LEFT: Side.RIGHT, Side.RIGHT: Side.LEFT, Side.TOP: Side.BOTTOM, Side.BOTTOM: Side.TOP}
+
+
+class _Tick(NamedTuple):
+    """A small rectangle that changed colour. `run` lists the moves on which the ticks leading to it came."""
+
+    box: Box
+    full: int
+    empty: int
+    first: Box
+    run: tuple[int, ...]
 
 
 @dataclass
 class _Level:
     opening: Grid
     bars: list[Bar] = field(default_factory=list)
-    ticks: list[tuple[Box, int, int]] = field(default_factory=list)
+    ticks: list[_Tick] = field(default_factory=list)
     mask: Mask = field(default_factory=lambda: mask_of(()))
     moves: int = 0
 
@@ -58,8 +70,9 @@ class Gauges:
                 continue
             full, empty = int(old[box.y, box.x]), int(new[box.y, box.x])
             if (inside(old, box) == full).all() and (inside(new, box) == empty).all():
-                self._add(known, _recognised(known, (box, full, empty), new))
-                known.ticks = [*known.ticks[-16:], (box, full, empty)]
+                tick = _continued(_Tick(box, full, empty, box, (known.moves,)), known.ticks, new)
+                self._add(known, _visible_bar(known.opening, tick) or _growing_bar(known.opening, tick))
+                known.ticks = [*known.ticks[-32:], tick]
 
     def moves_left(self, level: int, screen: Screen) -> float:
         """A guess from the pace at which this attempt has emptied the longest bar."""
@@ -83,24 +96,42 @@ def emptied(bar: Bar, screen: Screen) -> int:
     return int(np.count_nonzero(inside(as_grid(screen), bar.box) == bar.empty)) // thickness
 
 
-def _recognised(known: _Level, tick: tuple[Box, int, int], now: Grid) -> Bar | None:
-    """One tick at the end of a visible strip is enough. A bar that fills on bare ground takes two."""
-    box, full, empty = tick
+def _continued(tick: _Tick, earlier: list[_Tick], now: Grid) -> _Tick:
+    for other in reversed(earlier):
+        alike = (other.full, other.empty) == (tick.full, tick.empty)
+        if alike and _side_followed(other.box, tick.box) and (inside(now, other.first) == tick.empty).all():
+            return tick._replace(first=other.first, run=other.run + tick.run)
+    return tick
+
+
+def _side_followed(earlier: Box, later: Box) -> Side | None:
+    """The side that a bar empties from, if one tick comes straight after the other."""
     for side, (dx, dy) in _INWARDS.items():
-        if (box.height if dx else box.width) > _THICKEST:
-            continue
-        bar = _strip(known.opening, end_of(box, side, 1), side, full, empty)
-        if bar and _stands_alone(known.opening, bar) and (_near_edge(bar.box) or bar_length(bar) >= SIDE - 4):
-            return bar
-        for earlier, *colours in known.ticks:
-            follows = end_of(moved(earlier, dx * earlier.width, dy * earlier.height), side, 1) == end_of(
-                box, side, 1
-            )
-            if follows and colours == [full, empty] and (inside(now, earlier) == empty).all():
-                bar = _strip(known.opening, end_of(earlier, side, 1), side, full, empty)
-                if bar and _near_edge(bar.box) and min(bar.box.width, bar.box.height) <= 2:
-                    return bar
+        far_end = end_of(earlier, _OPPOSITE[side], 1)
+        if moved(far_end, dx, dy) == end_of(later, side, 1):
+            return side
     return None
+
+
+def _visible_bar(opening: Grid, tick: _Tick) -> Bar | None:
+    """One tick is enough at the end of a slender strip that stands out."""
+    for side, (dx, _) in _INWARDS.items():
+        if (tick.box.height if dx else tick.box.width) <= _THICKEST:
+            bar = _strip(opening, end_of(tick.box, side, 1), side, tick.full, tick.empty)
+            if bar and _stands_alone(opening, bar) and (_near_edge(bar.box) or bar_length(bar) >= SIDE - 4):
+                return bar
+    return None
+
+
+def _growing_bar(opening: Grid, tick: _Tick) -> Bar | None:
+    """On bare ground it takes three at an even pace, for a bar that grows in fits may show progress."""
+    gaps = np.diff(tick.run[-3:])
+    if len(gaps) < 2 or abs(gaps[0] - gaps[1]) > 1:
+        return None
+    dx, dy = np.sign(tick.box.x - tick.first.x), np.sign(tick.box.y - tick.first.y)
+    side = next((side for side, way in _INWARDS.items() if way == (dx, dy)), None)
+    bar = side and _strip(opening, end_of(tick.first, side, 1), side, tick.full, tick.empty)
+    return bar if bar and _near_edge(bar.box) and min(bar.box.width, bar.box.height) <= 2 else None
 
 
 def _strip(opening: Grid, start: Box, side: Side, full: int, empty: int) -> Bar | None:

@@ -22,7 +22,9 @@ def edges_of(screen: Screen) -> Edges:
     """How much straight edge lies just before each column (row 0) and each row (row 1), panels aside."""
     edges = np.zeros((2, SIDE), dtype=np.intp)
     for axis, grid in enumerate((as_grid(screen), as_grid(screen).T)):
-        differs = (grid[:, 1:] != grid[:, :-1])[_MARGIN:-_MARGIN]
+        # Only an edge between areas counts, not the side of a line or a speck.
+        same = np.pad(grid[:, 1:] == grid[:, :-1], ((0, 0), (1, 1)), constant_values=True)
+        differs = (~same[:, 1:-1] & same[:, :-2] & same[:, 2:])[_MARGIN:-_MARGIN]
         runs = np.logical_and.reduce([differs[n : len(differs) - _RUN + 1 + n] for n in range(_RUN)])
         edges[axis, 1:] = runs.sum(axis=0)
     edges[:, : _MARGIN + 1] = edges[:, SIDE - _MARGIN :] = 0

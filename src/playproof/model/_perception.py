@@ -89,6 +89,12 @@ def plain_squares(screen: Picture) -> Lattice:
     )
 
 
+def main_colour(screen: Picture, box: Box) -> Colour:
+    """The commonest colour within the box, or -1 if nothing is drawn there."""
+    counts = _counts(_grid(screen), box)
+    return int(counts.argmax()) if counts.any() else -1
+
+
 @lru_cache(maxsize=8 * _SCREENS_REMEMBERED)
 def colour_around(screen: Picture, box: Box) -> Colour:
     """The commonest colour among the pixels that touch the box from outside."""
@@ -100,9 +106,9 @@ def colour_around(screen: Picture, box: Box) -> Colour:
 
 @lru_cache(maxsize=8 * _SCREENS_REMEMBERED)
 def frame_colour(screen: Picture, box: Box) -> Colour:
-    """The colour of a frame or of four corner marks close around the box, or -1 if it has none."""
-    ground = _counts(_grid(screen), Box(0, 0, _SIDE, _SIDE)).argmax()
-    for gap in range(_WIDEST_FRAME, 0, -1):
+    """The colour of a close frame round the box, or of four marks at its corners, or else -1."""
+    ground = main_colour(screen, Box(0, 0, _SIDE, _SIDE))
+    for gap in range(1, _WIDEST_FRAME + 1):
         corners = [
             (x, y)
             for x in (box.x - gap, box.x + box.width - 1 + gap)
@@ -116,7 +122,9 @@ def frame_colour(screen: Picture, box: Box) -> Colour:
                 part.colour == colour
                 and part.box[2:] != box[2:]
                 and max(part.box[2:]) <= max(box[2:]) + 2 * _WIDEST_FRAME
-                and pixel(part.picture, *corners[0]) == colour
+                and all(
+                    pixel(part.picture, *corner) == colour for corner in (corners if gap > 1 else corners[:1])
+                )
                 for part in parts(screen)
             )
         ):
@@ -161,6 +169,18 @@ def find_cell(screen: Picture, grid: Grid, colours: tuple[Colour, ...]) -> int:
     share = counts[:, colours[0]] / np.maximum(counts.sum(axis=1), 1)
     likeness = (share >= _LEAST_SHARE) * ((counts[:, colours] > 0).sum(axis=1) + share)
     return int(likeness.argmax()) if likeness.any() else -1
+
+
+def facing(screen: Picture, box: Box) -> tuple[int, int]:
+    """The side of the box on which the marks in it lie, as (dx, dy), or (0, 0) if they lie on none."""
+    x, y, width, height = box
+    rows, columns = np.nonzero(
+        _grid(screen)[max(y, 0) : y + height, max(x, 0) : x + width] != main_colour(screen, box)
+    )
+    right, down = int((2 * columns + 1 - width).sum()), int((2 * rows + 1 - height).sum())
+    if abs(right) == abs(down):
+        return 0, 0
+    return (int(np.sign(right)), 0) if abs(right) > abs(down) else (0, int(np.sign(down)))
 
 
 def unlike(screen: Picture, picture: Picture) -> Picture:

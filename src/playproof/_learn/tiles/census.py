@@ -7,15 +7,20 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from playproof._language.model import picture_of
+from playproof._learn import spelling
+from playproof._learn.draft import Draft
 from playproof._learn.evidence import Evidence, Trial
-from playproof._record.screens import SIDE, Screen
+from playproof._learn.pixels import inside
+from playproof._record.screens import PIXELS, SIDE, Screen
 from playproof.model import (
     Box,
     Dot,
+    Grid,
     Lattice,
-    Picture,
+    cell_box,
     colour_around,
     contains,
     plain_squares,
@@ -24,14 +29,25 @@ from playproof.model import (
 )
 
 _OUTER_NINTHS = 8
+_FINEST = 4
+_COLOURS = 16
 
 
 class Parse(NamedTuple):
-    """A way to find cells: its text in a model, and the same as a function of a level's screen."""
+    """A way to find cells: the lines that set `lattice` in a model, and each level's result.
 
-    expression: str
-    lattice: Callable[[Picture, int], Lattice]
-    constants: tuple[str, ...] = ()
+    Cells that are `packed` are plain and touch, so they have no dots or ground, and panels may lie over them.
+    """
+
+    name: str
+    draft: Draft
+    lattices: dict[int, Lattice]
+    packed: bool = False
+
+    @property
+    def colour(self) -> str:
+        """The expression for the colour of the cell `box`."""
+        return f"{'main' if self.packed else 'centre'}_colour(screen, box)"
 
 
 class Cell(NamedTuple):
@@ -60,14 +76,27 @@ class Change(NamedTuple):
 def parses(evidence: Evidence) -> Iterator[Parse]:
     """The rival ways to find cells that give different results."""
     known = []
-    for parse in (
-        Parse("spaced_lattice(screen)", lambda screen, _: spaced_lattice(screen)),
-        Parse("plain_squares(screen)", lambda screen, _: plain_squares(screen)),
-    ):
-        found = [parse.lattice(picture_of(screen), level) for level, screen in evidence.openings.items()]
-        if found not in known and any(len(lattice.cells) > 1 for lattice in found):
+    for finder in (spaced_lattice, plain_squares):
+        found = {level: finder(picture_of(screen)) for level, screen in evidence.openings.items()}
+        if found not in known and any(len(lattice.cells) > 1 for lattice in found.values()):
             known.append(found)
-            yield parse
+            yield Parse(finder.__name__, Draft(reading=(f"lattice = {finder.__name__}(screen)",)), found)
+    grids = {level: grid for level in evidence.levels if (grid := evidence.grid(level))}
+    if evidence.stay.level in grids and all(grid.pitch >= _FINEST for grid in grids.values()):
+        yield _packed({level: grids.get(level, grids[min(grids)]) for level in evidence.levels})
+
+
+def _packed(grids: dict[int, Grid]) -> Parse:
+    constant, grid = spelling.level_fact("GRID", "Grid", [spelling.grid(each) for each in grids.values()])
+    cells = "tuple(cell_box(grid, cell) for cell in range(grid.columns * grid.rows))"
+    lattices = {
+        level: Lattice(tuple(cell_box(each, cell) for cell in range(each.columns * each.rows)), each.pitch)
+        for level, each in grids.items()
+    }
+    draft = Draft(
+        constants=(constant,), reading=(f"grid = {grid}", f"lattice = Lattice({cells}, grid.pitch)")
+    )
+    return Parse("packed", draft, lattices, packed=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,14 +105,17 @@ class Sheet:
 
     opening: Screen
     lattice: Lattice
-    trials: list[Trial]
+    packed: bool
+    trials: tuple[Trial, ...]
 
     @cached_property
     def cells(self) -> tuple[Cell, ...]:
+        if self.packed:
+            return tuple(Cell(box, (), -1) for box in self.lattice.cells)
         return _described(self.opening, self.lattice.cells)
 
     def colours(self, screen: Screen) -> tuple[int, ...]:
-        return _colours(screen, self.lattice.cells)
+        return _colours(screen, self.lattice.cells, self.packed)
 
     @cached_property
     def changes(self) -> list[Change]:
@@ -106,16 +138,20 @@ class Sheet:
         return _cell_at(self.lattice.cells, trial.action.x, trial.action.y) if trial.is_click else None
 
 
+_sheet = lru_cache(maxsize=64)(Sheet)
+
+
 class Census:
     """All levels under one parse."""
 
     def __init__(self, evidence: Evidence, parse: Parse) -> None:
         self.parse = parse
         self.sheets = {
-            level: Sheet(
+            level: _sheet(
                 opening,
-                parse.lattice(picture_of(opening), level),
-                [trial for stay in evidence.on(level) for _, trial in stay.moves()],
+                parse.lattices[level],
+                parse.packed,
+                tuple(trial for stay in evidence.on(level) for _, trial in stay.moves()),
             )
             for level, opening in sorted(evidence.openings.items())
         }
@@ -177,6 +213,19 @@ def _cell_at(boxes: tuple[Box, ...], x: int, y: int) -> int | None:
 
 
 @lru_cache(maxsize=8192)
-def _colours(screen: Screen, boxes: tuple[Box, ...]) -> tuple[int, ...]:
-    centres = [(y + height // 2) * SIDE + x + width // 2 for x, y, width, height in boxes]
-    return tuple(np.frombuffer(screen, dtype=np.uint8)[centres].tolist())
+def _colours(screen: Screen, boxes: tuple[Box, ...], packed: bool) -> tuple[int, ...]:
+    pixels = np.frombuffer(screen, dtype=np.uint8)[_samples(boxes, packed)]
+    slots = np.arange(len(boxes))[:, None] * _COLOURS + pixels
+    counts = np.bincount(slots.ravel(), minlength=len(boxes) * _COLOURS).reshape(-1, _COLOURS)
+    return tuple(counts.argmax(axis=1).tolist())
+
+
+@lru_cache(maxsize=64)
+def _samples(boxes: tuple[Box, ...], packed: bool) -> NDArray[np.intp]:
+    """For each box, the places in a screen of all its pixels, or else of its centre."""
+    places = np.arange(PIXELS).reshape(SIDE, SIDE)
+    rows = [
+        inside(places, box).ravel() if packed else [places[box.y + box.height // 2, box.x + box.width // 2]]
+        for box in boxes
+    ]
+    return np.array(rows or np.zeros((0, 1)), dtype=np.intp)

@@ -8,6 +8,7 @@ from itertools import product
 from playproof._learn import spelling
 from playproof._learn.draft import Draft, guard, rule
 from playproof._learn.tiles.census import Census, Sheet
+from playproof._learn.tiles.shades import Lights, Phases
 from playproof.model import beside, in_line
 
 type Offset = tuple[int, int]
@@ -35,11 +36,11 @@ class Stencil:
         ]
         return " + ".join(text for text, used in terms if used)
 
-    def draft(self) -> Draft:
-        step = "return replace(state, phases=advance(state.phases, {}, len(board.palette)))"
+    def draft(self, shades: Phases | Lights) -> Draft:
+        step = f"return replace(state, phases=advance(state.phases, {{}}, {shades.period}))"
         draft = Draft(about=("Clicks step tiles through a cycle of colours.",))
         if self.itself:
-            doc = "Clicking a tile moves its colour one step along the palette."
+            doc = f"Clicking a tile {shades.step}."
             draft += Draft(
                 rules=(rule("click_steps_tile", "hits_target", doc, step.format("(action.target,)")),)
             )

@@ -10,6 +10,7 @@ from playproof._language.model import picture_of
 from playproof._learn import spelling
 from playproof._learn.draft import COLOURS, Condition, Draft, Field, function, record
 from playproof._learn.tiles.census import Census, Sheet
+from playproof._learn.tiles.shades import Lights, Phases, Shades
 from playproof.model import beside, frame_colour
 
 _MOST_INKS = 4
@@ -25,27 +26,20 @@ class Guess(NamedTuple):
 
 @dataclass(frozen=True)
 class Tiling:
-    """Each level's tiles, and whether the state holds their phases in a palette or their colours."""
+    """Each level's tiles, and how the state holds their colours."""
 
     census: Census
     tiles: dict[int, list[int]]
-    palettes: dict[int, tuple[int, ...]] | None
+    shades: Shades
 
     @property
     def field(self) -> str:
-        return "state.phases" if self.palettes else "state.colours"
-
-    def values_where(self, test: str) -> str:
-        """The expression for the values whose `colour` passes a test."""
-        if self.palettes:
-            return f"tuple(n for n, colour in enumerate(board.palette) if {test})"
-        return f"tuple(colour for colour in range(16) if {test})"
-
-    def value_of(self, colour: str) -> str:
-        return f"board.palette.index({colour})" if self.palettes else colour
+        return f"state.{self.shades.field}"
 
 
 def guesses(tiling: Tiling) -> list[Guess]:
+    if isinstance(tiling.shades, Lights):
+        return list(_lit_by_colour(tiling.shades))
     return [*_by_clues(tiling), *_by_frames(tiling), *_all_one_colour(tiling)]
 
 
@@ -87,7 +81,7 @@ def _unlikeliness(meaning: dict[int, int], hints: Counter[tuple[int, int]]) -> t
 
 
 def _clue_goals(tiling: Tiling, same: list[int], different: list[int]) -> Iterator[Guess]:
-    allowed = tiling.values_where("(colour == clue.colour) == (dot.ink in same)")
+    allowed = tiling.shades.values_where("(colour == clue.colour) == (dot.ink in same)")
     demands = function(
         f"clue_demands(board: Board, same: {COLOURS}, different: {COLOURS}) -> tuple[Demand, ...]",
         "What clues ask of tiles: their own colour at dots in `same`, and another at `different` ones.",
@@ -132,7 +126,7 @@ def _by_frames(tiling: Tiling) -> Iterator[Guess]:
         for tile in tiling.tiles[level]
     ):
         return
-    wanted = tiling.value_of("frame.colour")
+    wanted = tiling.shades.value_of("frame.colour")
     needs = Draft(
         kinds=(
             record("kind", "Frame", "A border or corner marks round a tile.", "tile: int", "colour: Colour"),
@@ -157,9 +151,27 @@ def _all_one_colour(tiling: Tiling) -> Iterator[Guess]:
     demands = function(
         "all_of_colour(board: Board, colour: Colour) -> tuple[Demand, ...]",
         "Asks one colour of every tile.",
-        f"return tuple(Demand(tile, ({tiling.value_of('colour')},)) for tile in range(len(board.tiles)))",
+        f"return tuple(Demand(tile, ({tiling.shades.value_of('colour')},)) for tile in "
+        "range(len(board.tiles)))",
     )
-    for colour in tiling.palettes[min(tiling.palettes)] if tiling.palettes else ():
+    for colour in next(iter(tiling.shades.palettes.values())) if isinstance(tiling.shades, Phases) else ():
         test = f"meets({tiling.field}, all_of_colour(board, {spelling.colour(colour)}))"
         condition = Condition(f"all_{spelling.word(colour)}", f"every tile is {spelling.word(colour)}", test)
+        yield Guess(condition, Draft(helpers=(demands,)))
+
+
+def _lit_by_colour(lights: Lights) -> Iterator[Guess]:
+    demands = function(
+        "lit_only(board: Board, colour: Colour, others: tuple[int, ...]) -> tuple[Demand, ...]",
+        "Asks the tiles of one colour to be lit, and the rest to be in one of the phases `others`.",
+        "return tuple(Demand(n, (1,) if tile.unlit == colour else others) for n, tile in "
+        "enumerate(board.tiles))",
+    )
+    for only, colour in product((True, False), lights.unlit):
+        what, others = spelling.word(colour), "(0,)" if only else "(0, 1)"
+        condition = Condition(
+            f"{'only' if only else 'all'}_{what}_lit",
+            f"every {what} tile is lit{', and no other' * only}",
+            f"meets(state.phases, lit_only(board, {spelling.colour(colour)}, {others}))",
+        )
         yield Guess(condition, Draft(helpers=(demands,)))

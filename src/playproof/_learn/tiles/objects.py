@@ -1,14 +1,15 @@
 """The part of a model that reads and draws tiles and clues."""
 
 from playproof._learn import spelling
-from playproof._learn.draft import SITUATION, Draft, Field, function, record
+from playproof._learn.draft import SCENERY, SITUATION, Draft, Field, function, record
 from playproof._learn.tiles.census import Census
 from playproof._learn.tiles.goals import Tiling
+from playproof._learn.tiles.shades import Lights
 
 
 def cells_draft(census: Census) -> Draft:
     """Leaves `lattice` and its live `cells` defined in `read`."""
-    draft = Draft(constants=census.parse.constants, reading=(f"lattice = {census.parse.expression}",))
+    draft = census.parse.draft
     if not census.inert_grounds:
         return draft + Draft(reading=("cells = lattice.cells",))
     return draft + Draft(
@@ -22,16 +23,19 @@ def cells_draft(census: Census) -> Draft:
 
 def tiles_draft(tiling: Tiling, links: str, targets: str) -> Draft:
     """`links` is the expression for a tile's linked tiles, if any; `targets` the board's clickable things."""
-    census = tiling.census
+    census, shades = tiling.census, tiling.shades
     tests = ["not is_clue(screen, box)"] * bool(census.clue_inks)
     if _has_odd_cells(tiling):
-        tests.append("centre_colour(screen, box) in palette")
+        colours = spelling.colours((shades.lit, *shades.unlit)) if isinstance(shades, Lights) else "palette"
+        tests.append(f"{census.parse.colour} in {colours}")
     boxes = f"tuple(box for box in cells if {' and '.join(tests)})" if tests else "cells"
-    name, value = tiling.field.removeprefix("state."), "centre_colour(screen, box)"
-    value = f"palette.index({value})" if tiling.palettes else value
     draft = Draft(
         reading=(f"boxes = {boxes}",),
-        state=(Field(name, "tuple[int, ...]", f"tuple({value} for box in boxes)"),),
+        state=(
+            Field(
+                shades.field, "tuple[int, ...]", f"tuple({shades.read(census.parse.colour)} for box in boxes)"
+            ),
+        ),
         helpers=(
             function(
                 f"targets({SITUATION}) -> tuple[Box, ...]",
@@ -40,7 +44,8 @@ def tiles_draft(tiling: Tiling, links: str, targets: str) -> Draft:
             ),
         ),
     )
-    return draft + _tiles(tiling, links) + (_clues(census) if census.clue_inks else Draft())
+    draft += _tiles(tiling, links) + (_clues(census) if census.clue_inks else Draft())
+    return draft + Draft(layers=(SCENERY,) * census.parse.packed)
 
 
 def _has_odd_cells(tiling: Tiling) -> bool:
@@ -53,8 +58,14 @@ def _tiles(tiling: Tiling, links: str) -> Draft:
     marked = tiling.census.has_marks
     fields = ["box: Box", *["marks: tuple[Dot, ...]"] * marked, *["linked: tuple[int, ...]"] * bool(links)]
     extras = ["the marks on it"] * marked + ["the tiles linked to it"] * bool(links)
+    lines = ["marks = read_dots(screen, box)"] * marked + [f"linked = {links}"] * bool(links)
+    if isinstance(shades := tiling.shades, Lights):
+        fields.append("unlit: Colour")
+        extras.append("its colour when unlit")
+        usual = f"{spelling.colour(shades.unlit[-1])} if shown == {spelling.colour(shades.lit)} else shown"
+        lines += [f"shown = {tiling.census.parse.colour}", f"unlit = {usual}"]
     doc = f"A square whose colour can change{', with ' * bool(extras)}{spelling.listed(extras)}."
-    colour = "board.palette[value]" if tiling.palettes else "value"
+    colour = tiling.shades.colour_of("value")
     one = f"draw_glyph(tile.box, {colour}, tile.marks)" if marked else f"fill(tile.box, {colour})"
     draft = Draft(
         kinds=(record("kind", "Tile", doc, *fields),),
@@ -62,7 +73,6 @@ def _tiles(tiling: Tiling, links: str) -> Draft:
     )
     if not extras:
         return draft + Draft(board=(Field("tiles", "tuple[Tile, ...]", "tuple(Tile(box) for box in boxes)"),))
-    lines = ["marks = read_dots(screen, box)"] * marked + [f"linked = {links}"] * bool(links)
     reader = function(
         "read_tile(screen: Picture, box: Box, boxes: tuple[Box, ...], pitch: int) -> Tile",
         "The tile in one of the boxes.",

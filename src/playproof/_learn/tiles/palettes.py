@@ -1,19 +1,19 @@
 """The cycle of colours that a level's tiles step through: from a legend, an earlier level, or watching."""
 
 from collections import Counter
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from playproof._language.model import picture_of
 from playproof._learn import spelling
 from playproof._learn.draft import Draft, Field
 from playproof._learn.tiles.census import Census, Sheet
+from playproof._learn.tiles.shades import Lights
 from playproof.model import centre_colour, swatches
 
 type Palette = tuple[int, ...]
 
 
-@dataclass(frozen=True)
-class Palettes:
+class Palettes(NamedTuple):
     by_level: dict[int, Palette]
     draft: Draft
 
@@ -36,18 +36,34 @@ def palettes_of(census: Census) -> Palettes:
     return Palettes(chosen, _draft(way, hidden, max(chosen)))
 
 
-def successors_on(sheet: Sheet) -> dict[int, int]:
-    """What each colour most often became, when a click on a cell changed it."""
-    votes = Counter(
+def lights_of(census: Census) -> Lights | None:
+    """One colour that clicks make out of several others."""
+    pairs = {pair for sheet in census.sheets.values() for pair in _turns(sheet)}
+    lit = max(range(16), key=[new for _, new in pairs].count)
+    unlit = {old for old, new in pairs if new == lit}
+    if len(unlit) < 2 or any(lit not in pair for pair in pairs):
+        return None
+    shown = Counter(colour for sheet in census.sheets.values() for colour in sheet.colours(sheet.opening))
+    return Lights(lit, tuple(sorted(unlit, key=lambda colour: (shown[colour], colour))))
+
+
+def _turns(sheet: Sheet) -> Counter[tuple[int, int]]:
+    return Counter(
         (change.before[cell], change.after[cell])
         for change in sheet.changes
         if change.hit is not None and change.before != change.after
         for cell in change.changed
     )
-    return dict(pair for pair, _ in reversed(votes.most_common()))
+
+
+def successors_on(sheet: Sheet) -> dict[int, int]:
+    """What each colour most often became, when a click on a cell changed it."""
+    return dict(pair for pair, _ in reversed(_turns(sheet).most_common()))
 
 
 def _legend(sheet: Sheet) -> Palette:
+    if sheet.packed:
+        return ()
     picture = picture_of(sheet.opening)
     return tuple(centre_colour(picture, box) for box in swatches(picture, sheet.lattice.cells))
 

@@ -2,7 +2,7 @@
 
 import heapq
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -33,7 +33,13 @@ class Button:
     possible: Mask
     goes_to: tuple[int, ...]
 
-    @property
+    @cached_property
+    def doubts(self) -> list[list[int]]:
+        """For each tile whose colour could come from several tiles, those tiles."""
+        sources = {tuple(np.flatnonzero(column).tolist()) for column in self.possible.T}
+        return [list(tiles) for tiles in sorted(sources) if len(tiles) > 1]
+
+    @cached_property
     def rings(self) -> list[list[int]]:
         rings: list[list[int]] = []
         for first, following in enumerate(self.goes_to):
@@ -46,7 +52,7 @@ class Button:
 
 def buttons_of(census: Census) -> dict[int, list[Button]]:
     """Each level's small things other than cells, and what pressing them did."""
-    return {level: _buttons(sheet, census.movable(sheet)) for level, sheet in census.sheets.items()}
+    return {level: _buttons(sheet, tuple(census.movable(sheet))) for level, sheet in census.sheets.items()}
 
 
 def rings_draft(buttons: dict[int, list[Button]]) -> Draft:
@@ -78,7 +84,9 @@ def _spelt(button: Button) -> str:
     return spelling.block(f"Button({spelling.box(button.box)}, ", map(spelling.row, button.rings), ")")
 
 
-def _buttons(sheet: Sheet, tiles: list[int]) -> list[Button]:
+@lru_cache(maxsize=64)
+def _buttons(sheet: Sheet, movable: tuple[int, ...]) -> list[Button]:
+    tiles = list(movable)
     boxes = tuple(sheet.lattice.cells[tile] for tile in tiles)
     things = _things(sheet.opening, sheet.lattice.cells)
     possible = [np.ones((len(tiles), len(tiles)), dtype=bool) for _ in things]

@@ -1,7 +1,6 @@
 """Theories of tiles: puts the mechanisms together, keeps the goals that fit, and plans or experiments."""
 
 from abc import abstractmethod
-from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property, partial
 
@@ -15,20 +14,20 @@ from playproof._learn.tiles.census import Census, Parse, Sheet, parses
 from playproof._learn.tiles.cycles import stencil_of
 from playproof._learn.tiles.goals import Guess, Tiling, guesses
 from playproof._learn.tiles.objects import cells_draft, tiles_draft
-from playproof._learn.tiles.palettes import palettes_of, successors_on
+from playproof._learn.tiles.palettes import lights_of, palettes_of, successors_on
 from playproof._learn.tiles.rings import Button, buttons_of, rings_draft
+from playproof._learn.tiles.shades import Lights, Phases, Shades
 from playproof._plan import Found, Limits, OutOfBudget, plan
 from playproof._plan.moves import Moves
 from playproof._plan.search import breadth_first
 from playproof._record.steps import CLICK_ID, Action
 
 _GOALS_TRIED = 24
-_PRESSES_TO_BE_SURE = 6
 
 
 def tile_theories(evidence: Evidence) -> Candidates:
     found = parses(evidence) if CLICK_ID in evidence.offered else ()
-    return {parse.expression: partial(_fitted, evidence, parse) for parse in found}
+    return {parse.name: partial(_fitted, evidence, parse) for parse in found}
 
 
 def _fitted(evidence: Evidence, parse: Parse) -> Theory | None:
@@ -39,19 +38,21 @@ def _fitted(evidence: Evidence, parse: Parse) -> Theory | None:
 
 
 def _cycling(evidence: Evidence, census: Census) -> Theory | None:
-    palettes = palettes_of(census)
+    shades: Phases | Lights
+    if lights := lights_of(census):
+        shades, draft = lights, Draft()
+        colours = dict.fromkeys(census.sheets, (lights.lit, *lights.unlit))
+    else:
+        colours, draft = palettes_of(census)
+        shades = Phases(colours)
     tiles = {
-        level: [
-            n for n in census.movable(sheet) if sheet.colours(sheet.opening)[n] in palettes.by_level[level]
-        ]
+        level: [n for n in census.movable(sheet) if sheet.colours(sheet.opening)[n] in colours[level]]
         for level, sheet in census.sheets.items()
     }
     if not (stencil := stencil_of(census, tiles)):
         return None
-    tiling = Tiling(census, tiles, palettes.by_level)
-    draft = (
-        stencil.draft() + cells_draft(census) + palettes.draft + tiles_draft(tiling, stencil.links, "tiles")
-    )
+    tiling = Tiling(census, tiles, shades)
+    draft = stencil.draft(shades) + cells_draft(census) + draft + tiles_draft(tiling, stencil.links, "tiles")
     return _Cycling(evidence, draft, tiling)
 
 
@@ -59,7 +60,9 @@ def _turning(evidence: Evidence, census: Census) -> Theory | None:
     buttons = buttons_of(census)
     if not any(button.rings for level in buttons.values() for button in level):
         return None
-    tiling = Tiling(census, {level: census.movable(sheet) for level, sheet in census.sheets.items()}, None)
+    tiling = Tiling(
+        census, {level: census.movable(sheet) for level, sheet in census.sheets.items()}, Shades()
+    )
     draft = cells_draft(census) + tiles_draft(tiling, "", "buttons") + rings_draft(buttons)
     return _Turning(evidence, draft, tiling, buttons)
 
@@ -74,10 +77,8 @@ class _Tiles(Theory):
             return None
         shown = self.tiling.census.sheets[stay.level].colours(stay.screen(position))
         colours = [shown[tile] for tile in self.tiling.tiles[stay.level]]
-        if not self.tiling.palettes:
-            return (tuple(colours),)
-        palette = self.tiling.palettes[stay.level]
-        return (tuple(map(palette.index, colours)),) if set(colours) <= set(palette) else None
+        values = self.tiling.shades.values(stay.level, colours)
+        return None if values is None else (values,)
 
     @cached_property
     def goals(self) -> list[Guess]:
@@ -135,7 +136,7 @@ class _Tiles(Theory):
 
 class _Cycling(_Tiles):
     def _first_experiment(self) -> tuple[Action, ...]:
-        """Until a level is won, actions are cheap: click once on each ground."""
+        """Until a level is won, actions are cheap: click once on each ground and each other colour."""
         census, sheet = self.tiling.census, self.sheet
         tried = {sheet.cells[n].ground for n in sheet.dull | sheet.restless if not sheet.cells[n].dots}
         untried = [
@@ -143,6 +144,9 @@ class _Cycling(_Tiles):
             for n in census.movable(sheet)
             if not (cell := sheet.cells[n]).dots and cell.ground not in tried
         ]
+        colours, tiles = sheet.colours(sheet.opening), self.tiling.tiles[self.evidence.stay.level]
+        known = {colours[n] for n in (*sheet.dull, *sheet.restless, *tiles)}
+        untried += [sheet.cells[n] for n in census.movable(sheet) if colours[n] not in known]
         return (click_on(untried[0].box),) if untried and not self.evidence.has_won else ()
 
     def _last_experiment(self, state: Value, effort: int) -> tuple[Action, ...]:
@@ -199,22 +203,19 @@ class _Turning(_Tiles):
         return self._buttons + [thing for thing in things if thing.look not in tried]
 
     def _last_experiment(self, state: Value, effort: int) -> tuple[Action, ...]:
-        """Bring a colour that stands out to a tile where it is unknown what some button does, and press."""
+        """Press the button about which most would be learned, or go to where some press would teach."""
         if untried := [thing.click for thing in self._distinct_things() if not thing.presses]:
             return (untried[0],)
-        counts = Counter(state[0])
-        usual = max(counts.values())
-        doubts = [
-            (button, [n for n, row in enumerate(button.possible) if row.sum() > 1])
-            for button in sorted(self._buttons, key=lambda button: (not button.rings, button.presses))
-            if button.presses < _PRESSES_TO_BE_SURE * len(state[0])
-        ]
+        doubts = {button: button.doubts for button in self._buttons if button.doubts}
 
         def telling(reached: Value) -> list[Action]:
             colours = reached[0]
-            return [
-                button.click for button, tiles in doubts if any(counts[colours[n]] < usual for n in tiles)
-            ]
+            gains = {
+                button: sum(len({colours[tile] for tile in tiles}) > 1 for tiles in doubtful)
+                for button, doubtful in doubts.items()
+            }
+            ranked = sorted(gains, key=lambda button: (not button.rings, -gains[button]))
+            return [button.click for button in ranked if gains[button]]
 
         level = self.level(self.evidence.stay)
         moves = Moves(self.engine, level.board, self.evidence.offered)

@@ -8,7 +8,7 @@ import numpy as np
 from playproof._learn.evidence import Evidence
 from playproof._learn.pixels import inside
 from playproof._learn.walk.habits import Habits
-from playproof._learn.walk.meetings import Meeting
+from playproof._learn.walk.meetings import Meeting, next_view
 from playproof._learn.walk.sight import Sight, View
 from playproof._record.screens import as_grid
 from playproof._record.steps import CLICK_ID, Action, Outcome
@@ -32,16 +32,18 @@ class Errands:
         self._views: list[View] = []
         self._worlds: list[int] = []
         self._touched: dict[int, set[int]] = defaultdict(set)
+        self._barred: dict[int, set[tuple[int, int]]] = defaultdict(set)
         self._keys_tried: Counter[tuple[int, int]] = Counter()
         self._ends: dict[tuple[int, int], int] = {}
+        self._acted_as: dict[int, dict[int, int]] = defaultdict(dict)
         self._mishaps: Counter[tuple[int, int]] = Counter()
         self._futile: Counter[int] = Counter()
         self._fruitful = Counter(m.kind for m in meetings if m.won for _ in range(4))
         self._prices: dict[int, dict[tuple[int, int], float]] = {}
         self._steps = {
-            (cell, key): cell_towards(self._grid, cell, dx * sight.stride, dy * sight.stride)
+            (cell, key): sight.onward(self._stay.level, cell, key)
             for cell in range(self._grid.columns * self._grid.rows)
-            for key, (dx, dy) in sight.headings.items()
+            for key in sight.headings
         }
         if (start := sight.view(self._stay.level, self._stay.opening).player) >= 0:
             inside(self._canvas, cell_box(self._grid, start))[:] = sight.floor
@@ -63,7 +65,9 @@ class Errands:
     def _follow(self, position: int) -> None:
         stay, sight = self._stay, self._sight
         screen = stay.screen(position)
-        view = sight.view(stay.level, screen)
+        view = (
+            next_view(sight, stay, position, self._views[-1]) if position else sight.view(stay.level, screen)
+        )
         canvas = np.where(self._evidence.gauges.mask(stay.level), 0, self._calm[as_grid(screen)])
         if view.player >= 0:
             box = cell_box(self._grid, view.player)
@@ -78,23 +82,41 @@ class Errands:
 
     def _note(self, position: int) -> None:
         trial = self._stay.trials[position]
-        (player, cells), world = self._views[position], self._worlds[position]
+        (player, cells, _), world = self._views[position], self._worlds[position]
         move, end = (player, trial.action.id), self._views[position + 1].player
         self._prices.pop(world, None)
         if trial.outcome == Outcome.LOST and self._evidence.gauges.ran_out(self._stay.level, trial.after):
             return
-        if (ahead := self._steps.get(move)) is None:
+        if move not in self._steps:
             self._keys_tried[world, trial.action.id] += 1
             return
         if trial.outcome == Outcome.LOST or end in (player, -1):
             self._mishaps[move] += 2 if trial.outcome == Outcome.LOST else 1
+            if self._habits.restless.isdisjoint(cells):
+                self._barred[world].add(move)
         else:
             self._ends[move] = end
-        if ahead >= 0 and ahead not in self._touched[world]:
+            self._bend(player, trial.action.id, end)
+        ahead = self._steps[move]
+        if ahead >= 0 and (ahead not in self._touched[world] or cells[ahead] in self._habits.restless):
             self._touched[world].add(ahead)
             vanished = cells[ahead] in self._habits.becomes
             fruitful = trial.outcome == Outcome.PLAYING and (vanished or world != self._worlds[position + 1])
             (self._fruitful if fruitful else self._futile)[cells[ahead]] += 1
+
+    def _bend(self, cell: int, key: int, end: int) -> None:
+        """A key may act as another in places. Presume that it acts as it did at the nearest cell tried."""
+        level, columns = self._stay.level, self._grid.columns
+        acted_as = next((n for n in self._sight.headings if self._sight.onward(level, cell, n) == end), None)
+        if acted_as is None:
+            return
+        tried = self._acted_as[key]
+        tried[cell] = acted_as
+        if set(tried.values()) != {key}:
+            cells, known = np.arange(columns * self._grid.rows)[:, None], np.array([*reversed(tried)])
+            distances = abs(cells % columns - known % columns) + abs(cells // columns - known // columns)
+            for other, nearest in enumerate(known[distances.argmin(axis=1)].tolist()):
+                self._steps[other, key] = self._sight.onward(level, other, tried[nearest])
 
     def _price_of_key(self, view: View, world: int, key: int) -> float:
         """A key that is not an arrow is worth a try in each world, and more so next to something."""
@@ -114,10 +136,10 @@ class Errands:
         prices: dict[tuple[int, int], float] = {}
         arrivals: dict[int, list[tuple[tuple[int, int], float]]] = defaultdict(list)
         for move, ahead in self._steps.items():
-            if ahead < 0 or not self._can_cross(cells, move):
+            if ahead < 0 or move in self._barred[world] or not self._can_cross(cells, move):
                 continue
             mishaps = _MISHAP * self._mishaps.get(move, 0) ** 2
-            if ahead not in self._touched[world]:
+            if ahead not in self._touched[world] or cells[ahead] in self._habits.restless:
                 prices[move] = worth[cells[ahead]] + mishaps
             arrivals[self._ends.get(move, ahead)].append((move, 1 + tolls[cells[ahead]] + mishaps))
         queue = [(price, cell) for (cell, _), price in prices.items()]

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
+from functools import partial
 
 from playproof._language.types import Value
 from playproof._learn.walk.goals import Goal
@@ -35,9 +36,15 @@ def estimator(
         if form in ("cover", "stow"):
             pushes = _distances(wanted, lambda cell: origins(cell, 2))
             parts.append(_pushing(fields.index("things"), pushes, len(wanted) if form == "cover" else None))
+        elif form == "reach" and not (habits.portals or habits.slippery or habits.springs):
+            parts.append(partial(_walking, _distances(wanted, lambda cell: origins(cell, 1))))
         elif form == "clear":
             parts.append(_clearing(fields.index("cells"), kind))
     return lambda state: sum(part(state) for part in parts) if parts else 0
+
+
+def _walking(moves: dict[int, int], state: Value) -> float:
+    return moves.get(state[0], len(moves))
 
 
 def _pushing(field: int, pushes: dict[int, int], needed: int | None) -> Callable[[Value], float]:

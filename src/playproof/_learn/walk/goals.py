@@ -60,7 +60,10 @@ def atoms_of(kinds: Sequence[int], habits: Habits) -> list[Atom]:
 
 
 def fitting(atoms: Sequence[Atom], won: list[set[Atom]], playing: set[frozenset[Atom]]) -> list[Goal]:
-    """The least conjunctions that hold on every won board and on no other, given what holds on each."""
+    """The least conjunctions that hold on every won board and on no other, given what holds on each.
+
+    Where they disagree about what must be cleared, a stricter one that clears it all comes first.
+    """
     possible = [atom for atom in atoms if all(atom in true for true in won)]
     goals: list[Goal] = []
     for goal in _conjunctions(possible):
@@ -68,7 +71,10 @@ def fitting(atoms: Sequence[Atom], won: list[set[Atom]], playing: set[frozenset[
             true >= set(goal) for true in playing
         ):
             goals.append(goal)
-    return goals
+    if not (won and goals):
+        return goals
+    cleared = [atom for atom in possible if atom.form == "clear" and any(atom in goal for goal in goals)]
+    return list(dict.fromkeys([tuple(dict.fromkeys([*goals[0], *cleared])), *goals]))
 
 
 def stated(goal: Goal, cells: str) -> Draft:

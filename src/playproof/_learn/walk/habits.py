@@ -36,6 +36,7 @@ class Habits:
     passages: set[int] = field(default_factory=set)
     open: dict[int, Proviso | None] = field(default_factory=dict)
     deadly: dict[int, Proviso | None] = field(default_factory=dict)
+    hides: set[int] = field(default_factory=set)
     pushed: set[int] = field(default_factory=set)
     stops_things: set[int] = field(default_factory=set)
     swallows: dict[int, int] = field(default_factory=dict)
@@ -53,11 +54,11 @@ class Habits:
         return bool(self.becomes or self.swallows or self.recolourings)
 
 
-def habits_of(meetings: list[Meeting], sight: Sight) -> Habits:
+def habits_of(meetings: list[Meeting], sight: Sight, creatures: set[int]) -> Habits:
     habits = Habits(start=sight.floor)
     steps = [meeting for meeting in meetings if meeting.heading]
     if sight.stride > 1:
-        habits.passages = {m.passage for m in steps if m.moved and not m.killed}
+        habits.passages = {m.passage for m in steps if m.moved and not m.killed and m.travelled == 1}
         steps = [meeting for meeting in steps if meeting.passage in habits.passages]
     by_kind: dict[int, list[Meeting]] = defaultdict(list)
     for meeting in steps:
@@ -65,17 +66,24 @@ def habits_of(meetings: list[Meeting], sight: Sight) -> Habits:
     by_kind.pop(OFF_GRID, None)
     habits.met = set(by_kind)
     habits.restless = _restless(meetings, sight)
+    by_kind = defaultdict(list, {kind: own for kind, own in by_kind.items() if kind not in creatures})
     _learn_pushing(habits, by_kind, sight)
     for kind, own in sorted(by_kind.items()):
         if kind not in habits.pushed:
-            _learn_entering(habits, kind, own, sight)
+            _learn_entering(habits, kind, [m for m in own if not _caught(m, creatures)], sight)
     habits.open[sight.floor] = None
     habits.deadly.pop(sight.floor, None)
     for kind in habits.open:
         _learn_landing(habits, kind, by_kind[kind])
+        if any(m.after.hidden and m.after.cells[m.after.player] == kind for m in by_kind[kind]):
+            habits.hides.add(kind)
     _learn_traces(habits, meetings, sight)
-    _learn_recolourings(habits, meetings, sight)
+    _learn_recolourings(habits, meetings, sight, habits.pushed | creatures)
     return habits
+
+
+def _caught(meeting: Meeting, creatures: set[int]) -> bool:
+    return meeting.killed and meeting.after.cells[meeting.ahead] in creatures
 
 
 def _restless(meetings: list[Meeting], sight: Sight) -> set[int]:
@@ -121,25 +129,32 @@ def _separating(cases: list[Meeting], chosen: list[Meeting], sight: Sight) -> Pr
     wanted = set(chosen)
     kinds = sorted({kind for case in cases for kind in case.first.cells} - {sight.floor, *sight.player})
     return next(
-        (p for p in _provisos(kinds, sight) if all(p.holds(case) == (case in wanted) for case in cases)), None
+        (
+            p
+            for p in _provisos(kinds, sight, len(cases))
+            if all(p.holds(case) == (case in wanted) for case in cases)
+        ),
+        None,
     )
 
 
-def _provisos(kinds: list[int], sight: Sight) -> Iterator[Proviso]:
+def _provisos(kinds: list[int], sight: Sight, cases: int) -> Iterator[Proviso]:
     def left(*some: int) -> Iterator[Proviso]:
         words, names = spelling.words(some), [spelling.colour(kind) for kind in some]
         absent = " and ".join(f"{name} not in {{cells}}" for name in names)
         present = " or ".join(f"{name} in {{cells}}" for name in names)
         yield Proviso(f"no {words} cell is left", absent, lambda m: not any(m.counts[kind] for kind in some))
         yield Proviso(
-            f"a {words} cell is left", f"({present})", lambda m: any(m.counts[kind] for kind in some)
+            f"{spelling.a(words)} cell is left",
+            f"({present})",
+            lambda m: any(m.counts[kind] for kind in some),
         )
 
     def taken(kind: int) -> Proviso:
         name = spelling.colour(kind)
         test = f"{{cells}}.count({name}) < board.first.count({name})"
         return Proviso(
-            f"a {spelling.word(kind)} cell has gone",
+            f"{spelling.a(spelling.word(kind))} cell has gone",
             test,
             lambda m: m.counts[kind] < m.first.cells.count(kind),
         )
@@ -152,14 +167,14 @@ def _provisos(kinds: list[int], sight: Sight) -> Iterator[Proviso]:
     yield from (proviso for kind in kinds for proviso in left(kind))
     yield from map(taken, kinds)
     yield from (proviso for one in kinds for other in kinds if one < other for proviso in left(one, other))
-    yield from (proviso for key in sight.headings for proviso in going(key))
+    yield from (proviso for key in sight.headings if cases > 4 for proviso in going(key))
 
 
 def _learn_landing(habits: Habits, kind: int, own: list[Meeting]) -> None:
     """Where entering the kind leaves the player, if that is not on it."""
     entered = [m for m in own if m.moved and m.after.player >= 0 and not (m.won or m.killed)]
     thrown = [meeting for meeting in entered if meeting.travelled != 1]
-    if 3 * len(thrown) <= len(entered):
+    if 3 * len(thrown) <= len(entered) or kind in habits.restless:
         return
     twins = [m for m in thrown if m.kind_at(m.after.player) == kind and m.counts[kind] <= 8]
     if not twins and all(_slid(meeting, kind, habits) for meeting in entered):
@@ -204,9 +219,9 @@ def _learn_traces(habits: Habits, meetings: list[Meeting], sight: Sight) -> None
         habits.start = commonest(starts)
 
 
-def _learn_recolourings(habits: Habits, meetings: list[Meeting], sight: Sight) -> None:
+def _learn_recolourings(habits: Habits, meetings: list[Meeting], sight: Sight, movers: set[int]) -> None:
     """Every cell of a colour turning another, wherever it is, each time that something happens."""
-    sightings = [(m, _wholesale(m, habits, sight)) for m in meetings if not (m.won or m.killed)]
+    sightings = [(m, _wholesale(m, movers, sight)) for m in meetings if not (m.won or m.killed)]
     by_trigger: dict[Trigger, list[tuple[Meeting, dict[int, int]]]] = defaultdict(list)
     for meeting, turned in sightings:
         for trigger in _triggers(meeting):
@@ -235,8 +250,8 @@ def _triggers(meeting: Meeting) -> Iterator[Trigger]:
             yield Trigger("last", meeting.kind)
 
 
-def _wholesale(meeting: Meeting, habits: Habits, sight: Sight) -> dict[int, int]:
-    pairs = {pair for pair in meeting.changes.values() if habits.pushed.isdisjoint(pair)}
+def _wholesale(meeting: Meeting, movers: set[int], sight: Sight) -> dict[int, int]:
+    pairs = {pair for pair in meeting.changes.values() if movers.isdisjoint(pair)}
     return {
         old: new
         for old, new in sorted(pairs)

@@ -71,6 +71,15 @@ class Meeting:
         return {cell: (old, new) for cell, (old, new) in pairs if old != new and cell not in own}
 
     @cached_property
+    def arrivals(self) -> dict[int, int]:
+        """Each cell that shows a new colour other than the player's, even where the player should be."""
+        arrived = {cell: new for cell, (_, new) in self.changes.items()}
+        cell = self.after.player
+        if self.after.hidden and self.after.cells[cell] != self.before.cells[cell]:
+            arrived[cell] = self.after.cells[cell]
+        return arrived
+
+    @cached_property
     def counts(self) -> Counter[int]:
         return Counter(self.before.cells)
 
@@ -78,15 +87,49 @@ class Meeting:
 def meetings_of(evidence: Evidence, sight: Sight) -> list[Meeting]:
     found = []
     for stay in evidence.stays:
-        first = sight.view(stay.level, stay.opening)
+        views, grid = _with_hindsight(stay, sight), sight.grids[stay.level]
         for position, trial in stay.moves():
-            before, after = sight.view(stay.level, trial.before), sight.view(stay.level, trial.after)
+            before, after = views[position : position + 2]
             if before.player >= 0:
                 killed = trial.outcome == Outcome.LOST and not evidence.gauges.ran_out(
                     stay.level, trial.after
                 )
-                heading, grid = sight.headings.get(trial.action.id), sight.grids[stay.level]
+                heading = sight.headings.get(trial.action.id)
                 found.append(
-                    Meeting(stay, position, trial, grid, heading, sight.stride, first, before, after, killed)
+                    Meeting(
+                        stay, position, trial, grid, heading, sight.stride, views[0], before, after, killed
+                    )
                 )
     return found
+
+
+def next_view(sight: Sight, stay: Stay, position: int, previous: View) -> View:
+    """A player that goes out of sight is presumed to be under the cell that it walked into."""
+    view = sight.view(stay.level, stay.screen(position))
+    if view.player >= 0 or previous.player < 0:
+        return view
+    ahead = sight.onward(stay.level, previous.player, stay.trials[position - 1].action.id)
+    under = ahead >= 0 and view.cells[ahead] != sight.floor
+    if (
+        previous.hidden
+        and not (under and view.cells[ahead] == view.cells[previous.player])
+        and stay.trials[position - 1].outcome == Outcome.PLAYING
+    ):
+        return View(previous.player, view.cells, hidden=True)
+    return View(ahead, view.cells, hidden=True) if under else view
+
+
+def _with_hindsight(stay: Stay, sight: Sight) -> list[View]:
+    """Where a hidden player comes out shows where it really was."""
+    views = [sight.view(stay.level, stay.opening)]
+    for position, trial in enumerate(stay.trials, 1):
+        previous = views[-1]
+        views.append(view := next_view(sight, stay, position, previous))
+        if previous.hidden and not view.hidden and view.player >= 0:
+            origin = sight.onward(stay.level, view.player, trial.action.id, -1)
+            if origin >= 0 and previous.cells[origin] == previous.cells[previous.player]:
+                for earlier in range(position - 1, 0, -1):
+                    if not views[earlier].hidden or views[earlier].player != previous.player:
+                        break
+                    views[earlier] = views[earlier]._replace(player=origin)
+    return views

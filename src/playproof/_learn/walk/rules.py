@@ -5,22 +5,27 @@ from collections.abc import Iterable
 from playproof._learn import spelling
 from playproof._learn.draft import MOVE, Condition, Draft, Field, function, guard, rule
 from playproof._learn.spelling import colour, word, words
-from playproof._learn.walk.habits import Habits, Proviso, Trigger
-from playproof._learn.walk.sight import Sight
+from playproof._learn.walk.creatures import Contact
+from playproof._learn.walk.findings import Findings
+from playproof._learn.walk.habits import Proviso, Trigger
 
 _AHEAD = "onward(board, state.player, action)"
 _LANDING = "landing(board, state, action)"
+DYING = Draft(
+    state=(Field("dead", "bool", "False"),),
+    losses=(Condition("player_dead", "the player has died", "state.dead"),),
+)
 
 
 class Rules:
-    """`cells` names where the model keeps its cells: in the board, if nothing ever changes them."""
-
-    def __init__(self, sight: Sight, habits: Habits, cells: str) -> None:
-        self._sight, self._habits, self._cells = sight, habits, cells
+    def __init__(self, found: Findings) -> None:
+        habits = found.habits
+        self._sight, self._habits, self._cells = found.sight, habits, found.cells
+        self._blocking = [each.kind for each in found.species if each.contact == Contact.BLOCKS]
         self._thrown = bool(habits.slippery or habits.springs or habits.portals)
 
-    def draft(self) -> Draft:
-        pieces = [self._moving(), self._pushing(), self._dying()]
+    def draft(self, before_the_move: Draft) -> Draft:
+        pieces = [self._moving(), self._pushing(), before_the_move, self._dying()]
         pieces += [
             self._recolouring(*item)
             for item in sorted(self._habits.recolourings.items())
@@ -50,6 +55,9 @@ class Rules:
             f"if action.id not in ARROWS:\n    return -1\ndx, dy = HEADINGS[action.id]\n{step}",
         )
         free = " or thing_at(state.things, cell) >= 0" * bool(self._habits.pushed)
+        if self._blocking:
+            kinds = spelling.colours(self._blocking)
+            free += f" or any(me.cell == cell and me.colour in {kinds} for me in state.creatures)"
         is_open = function(
             f"is_open({MOVE}, cell: int) -> bool",
             f"The player can enter {_kinds_in_words(self._habits.open)}.",
@@ -219,8 +227,7 @@ class Rules:
             f"if not way_is_open(board, state, action):\n    return False\nentered = {self._cells}[{cell}]\n"
             f"return {self._kinds_test(deadly, 'entered')}"
         )
-        return Draft(
-            state=(Field("dead", "bool", "False"),),
+        return DYING + Draft(
             rules=(
                 function(
                     f"enters_hazard({MOVE}) -> bool",
@@ -234,7 +241,6 @@ class Rules:
                     "return replace(state, dead=True)",
                 ),
             ),
-            losses=(Condition("player_dead", "the player has died", "state.dead"),),
         )
 
     def _recolouring(self, trigger: Trigger, turns: dict[int, int]) -> Draft:

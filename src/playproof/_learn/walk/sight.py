@@ -4,18 +4,19 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from math import gcd
 from typing import NamedTuple
 
 import numpy as np
 
 from playproof._language.model import picture_of
-from playproof._learn.evidence import Evidence, Trial
+from playproof._learn.evidence import Evidence, Stay, Trial
 from playproof._learn.lattices import alignment, edges_of, grid_around, is_enlarged
 from playproof._learn.pixels import Mask, areas, inside
 from playproof._record.screens import SIDE, Screen, as_grid
 from playproof._record.steps import Outcome
-from playproof.model import Box, Grid, cell_box, find_cell, read_cells
+from playproof.model import Box, Grid, cell_box, cell_towards, find_cell, read_cells
 
 type Heading = tuple[int, int]
 
@@ -41,6 +42,7 @@ class View(NamedTuple):
 
     player: int
     cells: tuple[int, ...]
+    hidden: bool = False
 
 
 @dataclass(frozen=True)
@@ -57,16 +59,18 @@ class Sight:
     def view(self, level: int, screen: Screen) -> View:
         return _view(screen, self.grids[level], self.player, -1 if self.plain else self.floor)
 
+    def onward(self, level: int, cell: int, key: int, moves: int = 1) -> int:
+        """The cell so many moves on in a key's direction. It is -1 off the grid, or for another key."""
+        if key not in self.headings:
+            return -1
+        dx, dy = self.headings[key]
+        return cell_towards(self.grids[level], cell, dx * self.stride * moves, dy * self.stride * moves)
+
 
 def sight_of(evidence: Evidence) -> Sight | None:
     """None unless keys move something that fits within one cell of a grid."""
     shifts = {
-        level: [
-            shift
-            for stay in evidence.on(level)
-            for trial in _key_presses(trial for _, trial in stay.moves())
-            for shift in _shifts(trial)
-        ]
+        level: [shift for stay in evidence.on(level) for found in _first_shifts(stay) for shift in found]
         for level in evidence.openings
     }
     every = [shift for found in shifts.values() for shift in found]
@@ -97,12 +101,12 @@ def commonest[T](items: Iterable[T]) -> T:
     return Counter(items).most_common(1)[0][0]
 
 
-def _key_presses(trials: Iterable[Trial]) -> list[Trial]:
-    pressed = [t for t in trials if not t.is_click and t.before != t.after and t.outcome == Outcome.PLAYING]
-    return pressed[:_SHIFTS_PER_LEVEL]
+def _first_shifts(stay: Stay) -> Iterable[list[_Shift]]:
+    pressed = (t for _, t in stay.moves() if t.action.id in USUAL_HEADINGS and t.outcome == Outcome.PLAYING)
+    return islice(filter(None, map(_shifts, pressed)), _SHIFTS_PER_LEVEL)
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=4096)
 def _shifts(trial: Trial) -> list[_Shift]:
     before, after = as_grid(trial.before), as_grid(trial.after)
     changed = before != after
@@ -151,7 +155,7 @@ def _headings(shifts: list[_Shift], offered: tuple[int, ...]) -> dict[int, Headi
     votes: dict[int, list[Heading]] = defaultdict(list)
     for shift in shifts:
         votes[shift.trial.action.id].append(shift.heading)
-    seen = {key: commonest(headings) for key, headings in votes.items() if key in USUAL_HEADINGS}
+    seen = {key: commonest(headings) for key, headings in votes.items()}
     keys = [key for key in USUAL_HEADINGS if key in offered and key not in seen]
     free = [heading for heading in USUAL_HEADINGS.values() if heading not in seen.values()]
     if seen.items() <= USUAL_HEADINGS.items():
@@ -163,6 +167,8 @@ def _grid_from_moves(opening: Screen, shifts: list[_Shift]) -> Grid | None:
     """The coarsest well aligned grid whose cells hold the player and divide its usual move."""
     size = max(commonest(shift.box[2:] for shift in shifts))
     length, box = commonest(shift.length for shift in shifts), shifts[0].box
+    # A player that turns as it moves seems to go a pixel more or less.
+    length = size if length == size - 1 else length
     edges = edges_of(opening) + edges_of(shifts[0].trial.after)
     grids = [grid_around(edges, pitch, box) for pitch in range(length, size - 1, -1) if length % pitch == 0]
     best = max((alignment(edges, grid) for grid in grids), default=0.0)

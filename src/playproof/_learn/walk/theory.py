@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cached_property, partial
 
-from playproof._language.model import Aimed
+from playproof._language.model import Aimed, picture_of
 from playproof._language.types import Value
 from playproof._learn.draft import Draft
 from playproof._learn.evidence import Evidence, Stay
@@ -12,16 +12,17 @@ from playproof._learn.explorer import Guide
 from playproof._learn.theory import Advice, Candidates, Obstacle, Test, Theory, compiled_tests
 from playproof._learn.walk.errands import Errands
 from playproof._learn.walk.estimates import estimator
+from playproof._learn.walk.findings import findings_of
 from playproof._learn.walk.goals import Atom, Goal, atoms_of, fitting, stated
-from playproof._learn.walk.habits import Habits, habits_of
+from playproof._learn.walk.habits import Habits
 from playproof._learn.walk.looks import grid_draft
-from playproof._learn.walk.meetings import meetings_of
+from playproof._learn.walk.menagerie import creature_rules
 from playproof._learn.walk.rules import Rules, portals_draft
 from playproof._learn.walk.sight import Sight, sight_of
 from playproof._plan import Found, Limits, OutOfBudget, Result
 from playproof._plan.search import best_first
 from playproof._record.steps import CLICK_ID, RESET, Action, Outcome
-from playproof.model import cell_towards
+from playproof.model import cell_box, facing
 
 _GOALS_TRIED = 4
 
@@ -37,12 +38,11 @@ def _fitted(evidence: Evidence) -> Theory | None:
 
 class _Walking(Theory):
     def __init__(self, evidence: Evidence, sight: Sight) -> None:
-        self._sight, self._meetings = sight, meetings_of(evidence, sight)
-        habits = self._habits = habits_of(self._meetings, sight)
-        stirred = any(habits.pushed.isdisjoint(pair) for m in self._meetings for pair in m.changes.values())
-        self._cells = "state.cells" if habits.writes_cells or stirred else "board.first"
-        draft = grid_draft(evidence, sight, habits, self._meetings, self._cells)
-        draft += Rules(sight, habits, self._cells).draft()
+        found = self._found = findings_of(evidence, sight)
+        self._sight, self._meetings, self._cells = sight, found.meetings, found.cells
+        habits = self._habits = found.habits
+        before, after = creature_rules(found.species)
+        draft = grid_draft(found) + Rules(found).draft(before) + after
         if habits.portals:
             draft += portals_draft(_exits(evidence, sight, habits, level) for level in evidence.levels)
         super().__init__(evidence, draft)
@@ -58,24 +58,29 @@ class _Walking(Theory):
         while len(track) <= position:
             trial, before = stay.trials[len(track) - 1], track[-1]
             expected = self.engine.step(level, before, trial.action)[0]
-            track.append(after := self._corrected(stay, len(track), expected))
+            track.append(after := self._corrected(stay, len(track), before, expected))
             if trial.outcome == Outcome.LOST and not self.evidence.gauges.ran_out(stay.level, trial.after):
                 lessons[before, trial.action.id] = None
             elif after != expected or (before, trial.action.id) in lessons:
                 lessons[before, trial.action.id] = after
         return track[position]
 
-    def _corrected(self, stay: Stay, position: int, expected: Value) -> Value:
+    def _corrected(self, stay: Stay, position: int, before: Value, expected: Value) -> Value:
         """The expected state, put right where the screen shows otherwise. What is covered is remembered."""
-        player, shown = self._sight.view(stay.level, stay.screen(position))
+        player, shown, _ = self._sight.view(stay.level, stay.screen(position))
         state, pushed = dict(zip(self._fields, expected)), self._habits.pushed
         playing = stay.trials[position - 1].outcome == Outcome.PLAYING
+        if player < 0 and state["player"] == before[0] and shown[before[0]] not in self._habits.hides:
+            player = self._sight.onward(stay.level, before[0], stay.trials[position - 1].action.id)
         player = state["player"] = player if player >= 0 else state["player"]
         covered = (
             [cell for cell, kind in enumerate(shown) if kind in pushed and cell != player] if pushed else []
         )
         if pushed:
             state["things"] = tuple((cell, shown[cell]) for cell in covered)
+        if self._found.creatures:
+            state["creatures"] = self._creatures(stay, position, state["creatures"])
+            covered += [creature[0] for creature in state["creatures"]]
         if "cells" in state:
             cells = list(shown)
             for cell in (player, *covered):
@@ -85,10 +90,22 @@ class _Walking(Theory):
             state["dead"] = False
         return tuple(state.values())
 
-    def won_state(self, stay: Stay, position: int) -> Value | None:
-        shown = self._sight.view(stay.level, stay.screen(position))
-        foreseen = self.foreseen(stay, position - 1, stay.trials[-1].action)
-        return super().won_state(stay, position) if shown.player >= 0 else foreseen
+    def _creatures(self, stay: Stay, position: int, expected: Value) -> Value:
+        """A creature in an unexpected place is taken for the nearest of its kind that went missing."""
+        shown, kinds = self._sight.view(stay.level, stay.screen(position)).cells, self._found.creatures
+        places = {creature[0] for creature in expected}
+        strays = [cell for cell, kind in enumerate(shown) if kind in kinds and cell not in places]
+        missing = [each for each in expected if shown[each[0]] == self._sight.floor]
+        if not strays and not missing:
+            return expected
+        grid, screen = self._sight.grids[stay.level], picture_of(stay.screen(position))
+        kept = [creature for creature in expected if creature not in missing]
+        for cell in strays:
+            like = [creature for creature in missing if creature[1] == shown[cell]]
+            _, _, *way, intent = min(like, key=lambda each: abs(each[0] - cell), default=(0, 0, 0, 0, ()))
+            looks = facing(screen, cell_box(grid, cell))
+            kept.append((cell, shown[cell], *(looks if any(looks) else way), intent))
+        return tuple(kept)
 
     @cached_property
     def _tests(self) -> tuple[Callable[[Stay], Value], dict[Atom, Test], list[Goal]]:
@@ -124,7 +141,7 @@ class _Walking(Theory):
 
     def advise(self, effort: int) -> Advice:
         stay = self.evidence.stay
-        if self.seen(stay, len(stay.trials)) is None or self._sight.view(stay.level, stay.now).player < 0:
+        if self.seen(stay, len(stay.trials)) is None:
             return Advice(obstacle="perception")
         if self.evidence.has_won and (advice := self._to_goal(effort)).actions:
             return advice
@@ -153,7 +170,7 @@ class _Walking(Theory):
     def _to_unmet(self, effort: int) -> tuple[Action, ...]:
         """The way to walk into the nearest kind of cell that the player has never met."""
         stay, sight = self.evidence.stay, self._sight
-        now, grid = self.seen(stay, len(stay.trials)), sight.grids[stay.level]
+        now = self.seen(stay, len(stay.trials))
         terrain = self._terrain(now)
         unmet = (
             {kind for kind in terrain if terrain.count(kind) < len(terrain) / 8}
@@ -165,15 +182,17 @@ class _Walking(Theory):
             origin: key
             for cell, kind in enumerate(terrain)
             if kind in unmet
-            for key, (dx, dy) in sight.headings.items()
-            if (origin := cell_towards(grid, cell, -dx * sight.stride, -dy * sight.stride), key) not in tried
+            for key in sight.headings
+            if (origin := sight.onward(stay.level, cell, key, -1), key) not in tried
         }
-        result = (
-            self._search(now, lambda state: state[0] in doors, lambda state: 0, effort) if doors else None
-        )
-        if not isinstance(result, Found):
-            return ()
-        return (*result.actions, Action(doors[self.engine.run(self.level(stay), now, result.actions)[0]]))
+        last: list[Action] = []
+
+        def at_door(state: Value) -> bool:
+            last[:] = [Action(doors[state[0]])] if state[0] in doors else []
+            return bool(last)
+
+        result = self._search(now, at_door, lambda state: 0, effort) if doors else None
+        return (*result.actions, *last) if isinstance(result, Found) else ()
 
     def _terrain(self, state: Value) -> tuple[int, ...]:
         board = self.level(self.evidence.stay).board

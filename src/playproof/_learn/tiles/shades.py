@@ -1,0 +1,74 @@
+"""How a state holds the tiles' colours: as they are, as phases in a palette, or as lit and unlit."""
+
+from dataclasses import dataclass
+
+from playproof._learn import spelling
+
+
+@dataclass(frozen=True)
+class Shades:
+    """The colours themselves. Each method but `values` takes and gives text of a model."""
+
+    field = "colours"
+
+    def values(self, level: int, colours: list[int]) -> tuple[int, ...] | None:
+        return tuple(colours)
+
+    def read(self, colour: str) -> str:
+        return colour
+
+    def value_of(self, colour: str) -> str:
+        return colour
+
+    def colour_of(self, value: str) -> str:
+        return value
+
+    def values_where(self, test: str) -> str:
+        """The values whose `colour` passes a test."""
+        return f"tuple(colour for colour in range(16) if {test})"
+
+
+@dataclass(frozen=True)
+class Phases(Shades):
+    palettes: dict[int, tuple[int, ...]]
+
+    field = "phases"
+    period = "len(board.palette)"
+    step = "moves its colour one step along the palette"
+
+    def values(self, level: int, colours: list[int]) -> tuple[int, ...] | None:
+        palette = self.palettes[level]
+        return tuple(map(palette.index, colours)) if set(colours) <= set(palette) else None
+
+    def read(self, colour: str) -> str:
+        return f"palette.index({colour})"
+
+    def value_of(self, colour: str) -> str:
+        return f"board.palette.index({colour})"
+
+    def colour_of(self, value: str) -> str:
+        return f"board.palette[{value}]"
+
+    def values_where(self, test: str) -> str:
+        return f"tuple(n for n, colour in enumerate(board.palette) if {test})"
+
+
+@dataclass(frozen=True)
+class Lights(Shades):
+    """Tiles of any of the `unlit` colours turn `lit`, and then back to their own."""
+
+    lit: int
+    unlit: tuple[int, ...]
+
+    field = "phases"
+    period = "2"
+    step = "lights it or puts it out"
+
+    def values(self, level: int, colours: list[int]) -> tuple[int, ...] | None:
+        return tuple(int(colour == self.lit) for colour in colours)
+
+    def read(self, colour: str) -> str:
+        return f"int({colour} == {spelling.colour(self.lit)})"
+
+    def colour_of(self, value: str) -> str:
+        return f"{spelling.colour(self.lit)} if {value} == 1 else tile.unlit"

@@ -1,0 +1,44 @@
+"""All that induction has found out about a player on a grid, before any of it is written down."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from playproof._learn.evidence import Evidence
+from playproof._learn.walk.creatures import Species, species_of
+from playproof._learn.walk.habits import Habits, habits_of
+from playproof._learn.walk.meetings import Meeting, meetings_of
+from playproof._learn.walk.sight import Sight
+
+
+@dataclass(frozen=True)
+class Findings:
+    evidence: Evidence
+    sight: Sight
+    meetings: list[Meeting]
+    habits: Habits
+    species: list[Species]
+
+    @cached_property
+    def creatures(self) -> set[int]:
+        return {each.kind for each in self.species}
+
+    @cached_property
+    def cells_change(self) -> bool:
+        """Whether a rule says why or not."""
+        movers = self.habits.pushed | self.creatures
+        changes = (pair for meeting in self.meetings for pair in meeting.changes.values())
+        return self.habits.writes_cells or any(movers.isdisjoint(pair) for pair in changes)
+
+    @property
+    def cells(self) -> str:
+        """Where the model keeps the cells."""
+        return "state.cells" if self.cells_change else "board.first"
+
+
+def findings_of(evidence: Evidence, sight: Sight) -> Findings:
+    """What creatures do is mistaken for habits of the cells at first, so those are learned again after."""
+    meetings = meetings_of(evidence, sight)
+    habits = habits_of(meetings, sight, set())
+    if species := species_of(meetings, sight, habits):
+        habits = habits_of(meetings, sight, {each.kind for each in species})
+    return Findings(evidence, sight, meetings, habits, species)
