@@ -21,7 +21,7 @@ ALLOWED_AXIOMS = ("propext", "Classical.choice", "Quot.sound")
 
 _SECONDS = 3600
 _MEGABYTES = 8192
-_ERROR = re.compile(r"^Game\.lean:(\d+):\d+: error[^:]*: (.*(?:\n(?!Game\.lean:|').*){0,6})", re.MULTILINE)
+_ERROR = re.compile(r"^Game\.lean:(\d+):\d+: error[^:]*: (.*(?:\n(?!Game\.lean:|').*){0,12})", re.MULTILINE)
 _AXIOMS = re.compile(
     rf"^'{EVERYTHING}' (?:depends on axioms: \[([^]]*)\]|does not depend on any axioms)$", re.MULTILINE
 )
@@ -40,9 +40,11 @@ class LeanCheck:
 class Rejected(FalseClaim):
     """Lean found errors. `owners` are the sections that they are in."""
 
-    def __init__(self, message: str, owners: frozenset[tuple[str, int]] = frozenset()) -> None:
+    def __init__(
+        self, message: str, owners: frozenset[tuple[str, int]] = frozenset(), errors: Sequence[str] = ()
+    ) -> None:
         super().__init__(message)
-        self.owners = owners
+        self.owners, self.errors = owners, errors
 
 
 @dataclass(frozen=True)
@@ -118,7 +120,9 @@ def _judged(result: _Exit, file: GameFile, before_body: str) -> LeanCheck:
             "its runtime"
         ]
         owners = frozenset(file.owner(line) for line, _ in errors) - {("summary", 0)}
-        raise Rejected(f"Lean rejects {names[-1]}: {' '.join(text.split())[:400]}", owners)
+        raise Rejected(
+            f"Lean rejects {names[-1]}: {' '.join(text.split())[:400]}", owners, [text for _, text in errors]
+        )
     if (found := _AXIOMS.search(result.output)) is None:
         raise Rejected("Lean did not list the axioms that the theorems use")
     axioms = tuple(re.findall(r"[^\s,]+", found[1] or ""))

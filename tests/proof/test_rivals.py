@@ -1,0 +1,75 @@
+"""An impossibility or a minimum is given only if it holds under every rival that fits the record."""
+
+from dataclasses import replace
+
+import pytest
+from kernel_checks import check_claims
+from small_models import FIRST, FLIPS, MISS, SECOND, flips_record, played, screen
+
+from playproof import FalseClaim
+from playproof._proof.claims import Claims, Question
+from playproof._proof.prover import prover
+from playproof._proof.prover.prover import Prover, claims_of
+from playproof._proof.values import screen_digits
+from playproof._runs.verifying import _regenerate
+
+LOOSE = (
+    FLIPS
+    + '''
+@rival(of=rows_match)
+def first_two_match(board: Board, state: State) -> bool:
+    """The last cell may be anything."""
+    return meets(state.cells, demands(board)[:2])
+'''
+)
+PARITY = Question(1, screen_digits(screen((0, 0, 0), (1, 0, 0))))
+
+
+def test_a_rival_that_fits_blocks_an_impossibility_and_names_the_experiment():
+    finding = Prover(LOOSE, flips_record()).answer(PARITY)
+    assert finding.verdict == "unknown"
+    assert "first_two_match" in finding.experiment and "click (0, 0), click (1, 0)" in finding.experiment
+    alone = Prover(FLIPS, flips_record()).answer(PARITY)
+    assert (alone.verdict, alone.scope) == ("unwinnable", "under this model alone")
+
+
+def test_a_rival_that_the_record_refutes_blocks_nothing():
+    # Here the first two cells match after one click, and the game goes on.
+    first = played(FLIPS, screen((0, 0, 0), (1, 1, 1)), [FIRST, MISS]).plays[0]
+    record = replace(flips_record(), plays=(*flips_record().plays, first))
+    assert Prover(LOOSE, record).answer(PARITY).verdict == "unwinnable"
+
+
+def test_a_minimum_is_proved_under_each_theory_or_left_out():
+    both = Prover(LOOSE, flips_record()).answer(Question(1))
+    assert (both.minimum, [a.rivals for a in both.arguments]) == (2, [(), ("first_two_match",)])
+    assert {(p.name, p.tested) for p in both.premises} >= {("flip", 3), ("rows_match", 1), ("tired", 0)}
+    check_claims(LOOSE, flips_record(), Claims(findings=(both,)))
+    quicker = FLIPS + LOOSE.removeprefix(FLIPS).replace("demands(board)[:2]", "demands(board)[2:]")
+    doubted = Prover(quicker, flips_record([FIRST, SECOND])).answer(Question(1))
+    assert (doubted.verdict, doubted.minimum) == (
+        "winnable",
+        None,
+    ) and "first_two_match" in doubted.experiment
+
+
+def test_verify_notices_a_rival_that_was_left_out():
+    _, claims = claims_of(LOOSE, flips_record(), ())
+    _regenerate(LOOSE, flips_record(), claims)
+    alone = Prover(FLIPS, flips_record()).answer(PARITY)
+    with pytest.raises(FalseClaim, match="not proved under the rival first_two_match"):
+        _regenerate(LOOSE, flips_record(), replace(claims, findings=(alone,)))
+
+
+def test_a_failed_search_is_not_a_proof(monkeypatch):
+    monkeypatch.setattr(prover, "ASKED", prover.UNASKED)
+    endless = FLIPS.replace(
+        "return meets(state.cells, demands(board))", "return state.cells == board.wanted or state.spent < 0"
+    )
+    endless = endless.replace("state.spent >= 9", "False")
+    assert Prover(endless, flips_record()).answer(PARITY).verdict == "unknown"
+
+
+def test_nothing_is_proved_of_a_level_that_the_model_gets_wrong():
+    finding = Prover(FLIPS.replace("spent + 1", "spent + 2"), flips_record()).answer(Question(1))
+    assert finding.verdict == "unknown" and "wrong on this level, at step 1" in finding.reason
