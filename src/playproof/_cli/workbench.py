@@ -6,7 +6,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from playproof._cli.output import AsJson, Games, Out, RecordArgument, RunArgument, emit, live_progress
+import playproof
+from playproof._cli.output import (
+    AsJson,
+    Games,
+    NoProof,
+    Out,
+    RecordArgument,
+    RunArgument,
+    emit,
+    emit_run,
+    live_progress,
+)
 from playproof._errors import BadInput
 
 if TYPE_CHECKING:
@@ -157,6 +168,42 @@ def plan(
     with live_progress(), reopen(run) as bench:
         reply = bench.plan(seconds)
     _show(reply, as_json)
+
+
+@app.command()
+def simplify(
+    run: RunArgument,
+    model: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A rewrite to put in the model's place.")
+    ] = None,
+    seed: Annotated[int, _number("Seeds the corrupted steps.")] = 0,
+    no_proof: NoProof = False,
+    as_json: AsJson = False,
+) -> None:
+    """Drop the rules that add nothing, or offer a rewrite. Exits 1 if the rewrite says less."""
+    with live_progress() as progress:
+        result = playproof.simplify(run, model, seed=seed, proof=not no_proof, progress=progress)
+    emit(result, str(result), as_json=as_json)
+
+
+@app.command()
+def finish(run: RunArgument, no_proof: NoProof = False, as_json: AsJson = False) -> None:
+    """Certify and publish a run as it stands. It can still go on afterwards."""
+    from playproof._workbench.starting import reopen
+
+    with live_progress() as progress, reopen(run, progress) as bench:
+        summary = bench.publish(proof=not no_proof)
+    emit_run(summary, run, as_json=as_json)
+
+
+@app.command()
+def mcp(games: Games = None) -> None:
+    """Serve the workbench to an agent, by the Model Context Protocol on standard input and output."""
+    from playproof._workbench.extras import needing
+
+    with needing("mcp"):
+        from playproof._workbench.server import serve
+    serve(games)
 
 
 def _show(reply: "Reply", as_json: bool) -> None:

@@ -104,6 +104,8 @@ def _heading(whole: Play, moment: _Moment, sight: Sight) -> str:
         head += f", frame {sight.frame}" if sight.frame else ""
         if step.outcome == "won" and moment.screen != step.after.screen:
             return f"{head}. This is the won board; look at level {step.level + 1} for what follows."
+        if step.outcome == "won" and step.after.state != "WIN":
+            head += ". This is the next level's opening screen"
     return f"{head}. {standing_text(moment.play.latest)}"
 
 

@@ -7,7 +7,7 @@ from itertools import groupby
 from playproof._errors import BadInput
 from playproof._language.types import PICTURE, EnumType, Fixed, Many, Maybe, RecordType, Type, Value
 from playproof._record.actions import parse_action
-from playproof._record.screens import SIDE
+from playproof._record.screens import PIXELS, SIDE, Screen
 from playproof._record.steps import CLICK_ID, RESET, Action
 from playproof._record.values import Malformed
 from playproof.model import Box
@@ -54,6 +54,13 @@ def read_region(text: str | None) -> Box:
         if x < SIDE and y < SIDE and width and height:
             return Box(x, y, min(width, SIDE - x), min(height, SIDE - y))
     raise BadInput(f"{text!r:.40} is not a region of the screen: write x,y,width,height, as in 8,8,16,16")
+
+
+def read_digits(text: str) -> Screen:
+    digits = "".join(text.split())
+    if not re.fullmatch(f"[0-9a-fA-F]{{{PIXELS}}}", digits):
+        raise BadInput(f"a screen is {SIDE} lines of {SIDE} hexadecimal digits")
+    return bytes(int(digit, 16) for digit in digits)
 
 
 def value_text(kind: Type, value: Value) -> str:

@@ -1,6 +1,6 @@
 """Opens a workbench: on a new run, or on one that is under way."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from playproof._errors import BadInput
@@ -63,6 +63,8 @@ def _steps_to_replay(how: Start, source: GameSource) -> tuple[Step, ...]:
         return ()
     if how.resume:
         raise BadInput("a record can be replayed only into a new run")
+    if Path(how.replay).suffix == ".py":  # The reader's error would quote a line of it.
+        raise BadInput(f"{how.replay} is a program, not a record")
     play: Play = open_record(how.replay, source).record.plays[0]
     if not 0 <= (how.to_step or 0) <= len(play.steps):
         raise BadInput(f"{how.replay} has steps 0 to {len(play.steps):,}")
@@ -95,5 +97,5 @@ def _draft(table: Table, actions: int, progress: Progress) -> None:
     learner.study(table.run.record)
     table.run = replace_model(table.folder, table.run, learner.source(), table.run.about.author)
     table.enter(list(learner.book().entries), learner.book().surprises)
-    table.note(replace(table.notes, booked=learner.source(), plan=()))
+    table.note_booked()
     table.state_facts(draft_actions=len(table.play.steps) - before)

@@ -7,6 +7,7 @@ from pathlib import Path
 from playproof._errors import BadInput
 from playproof._games.game import Game, GameSource, Refused
 from playproof._games.practice import PRACTICE_GAMES
+from playproof._games.replay import follow
 from playproof._proof.claims import Json
 from playproof._record.book import Entry, Moment
 from playproof._record.lines import read_file
@@ -22,11 +23,12 @@ NOTES = "workbench.json"  # It holds a local path, so it stays out of the archiv
 
 @dataclass(frozen=True)
 class Notes:
-    """What one command leaves for the next. `booked` is the model as the concept book last saw it."""
+    """What one command leaves for the next. `booked` is the model as of the book's first `entries`."""
 
     game: str | None = None
     games: str | None = None
     booked: str | None = None
+    entries: int = 0
     plan: tuple[Action, ...] = ()
 
 
@@ -37,9 +39,11 @@ class Table:
         self.folder, self._game = folder, game
         self.run: Run = folder.read(warn)
         file = folder.path / NOTES
-        self.notes = (
-            from_json(Notes, read_file(file), str(file)) if file.is_file() else Notes(booked=self.run.model)
-        )
+        self.notes = from_json(Notes, read_file(file), str(file)) if file.is_file() else Notes()
+        # Commands such as `challenge` book their own changes. Anything else was an edit to model.py.
+        later = self.run.book.entries[self.notes.entries :]
+        if self.run.model != self.notes.booked and any(entry.event != "refuted" for entry in later):
+            self.note_booked()
         self._source: GameSource | None = None
         self._writer: RecordingWriter | None = None
 
@@ -101,10 +105,16 @@ class Table:
         self.run = replace(self.run, record=record)
         return self.play.steps[-1]
 
+    def reload(self) -> None:
+        self.run = self.folder.read(warn)
+
     def note(self, notes: Notes) -> None:
         if notes != self.notes:
             self.folder.write(NOTES, to_json(notes))
             self.notes = notes
+
+    def note_booked(self) -> None:
+        self.note(replace(self.notes, booked=self.run.model, entries=len(self.run.book.entries), plan=()))
 
     def state_facts(self, **facts: Json) -> None:
         self.run = replace(self.run, about=replace(self.run.about, facts=self.run.about.facts | facts))
@@ -125,13 +135,9 @@ class Table:
                         f"{self.folder.path} does not say where its game is: `start` it with --resume"
                     )
                 self._source = open_game(self.notes.game, self.notes.games)
-            game = self._game = self._source.start(self.run.about.seed)
-            if game.opening != self.play.opening or any(
-                game.act(s.action) != s.after for s in self.play.steps
-            ):
-                raise BadInput(
-                    f"{self._source.id} no longer gives the recorded frames, so the play cannot go on"
-                )
+            self._game = self._source.start(self.run.about.seed)
+            if difference := follow(self._game, self.play):
+                raise BadInput(f"the play cannot go on, since the game no longer repeats it: {difference}")
         return self._game
 
     def _stop_game(self) -> None:

@@ -3,7 +3,7 @@
 The docstrings of the tools are what agents read.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from types import TracebackType
@@ -16,19 +16,24 @@ from playproof._language.program import parse_model
 from playproof._language.refusal import ModelError
 from playproof._language.worker import new_worker
 from playproof._plan import Found, Limits, OutOfBudget, Result
+from playproof._proof.claims import Question
+from playproof._proof.values import screen_digits
 from playproof._record.book import Entry, Moment
 from playproof._record.limits import MAX_STEPS
 from playproof._record.steps import Action, Outcome, Record, Step
-from playproof._runs.certifying import replace_model
+from playproof._runs.certifying import finish, replace_model
 from playproof._runs.progress import Progress, silent
+from playproof._runs.proving import prove_in
+from playproof._runs.simplifying import simplified
 from playproof._store import run as names
+from playproof._store.summary import Summary
 from playproof._workbench import jobs, looking, views
 from playproof._workbench.history import entries_for
 from playproof._workbench.looking import JOB_SECONDS, Sight, View, standing, standing_text
 from playproof._workbench.reply import Reply, counted
-from playproof._workbench.spelling import batch_text, read_batch
+from playproof._workbench.spelling import batch_text, read_batch, read_digits
 from playproof._workbench.table import Table
-from playproof._workbench.wording import assessment_text, gate_text
+from playproof._workbench.wording import assessment_text, gate_text, proof_text
 
 AUTHOR = "an author at the workbench"
 
@@ -79,7 +84,9 @@ class Workbench:
         stopped, remark = self._send(batch, position)
         steps = table.play.steps[first:]
         lines = [f"Sent {len(steps)} of {counted(len(batch), 'action')}; {len(table.play.steps):,} in all."]
-        lines += ["..."] * (len(steps) > _STEPS_SHOWN) + [views.step_line(s) for s in steps[-_STEPS_SHOWN:]]
+        # Steps that the model foresaw tell the author nothing.
+        news = steps[-1:] * (stopped == "surprise") if position else steps
+        lines += ["..."] * (len(news) > _STEPS_SHOWN) + list(map(views.step_line, news[-_STEPS_SHOWN:]))
         lines += [*filter(None, [remark]), standing_text(table.play.latest)]
         return Reply("\n".join(lines), standing(table.play) | {"sent": len(steps), "stopped": stopped})
 
@@ -93,7 +100,7 @@ class Workbench:
             if (times := saved.count(replacing)) != 1 or not replacing:
                 raise BadInput(f"the saved model has the text to replace {times} times, not once")
             source = saved.replace(replacing, source)
-        found = self._adopt(source, why)
+        found = self._adopt(parse_model(source).source, why)
         data: dict[str, object] = {
             "steps": found.steps,
             "steps_right": found.steps_right,
@@ -132,6 +139,55 @@ class Workbench:
             return Reply(text, {"result": "out_of_budget", "actions": None}, exit_code=Undecided.exit_code)
         text = "The model can reach no win, even after a reset: a rule or the goal may be wrong."
         return Reply(text, {"result": "exhausted", "actions": None}, exit_code=FalseClaim.exit_code)
+
+    def simplify(self, source: str | None = None) -> Reply:
+        """Offer a shorter model, or with no `source` drop the rules that add nothing.
+
+        A rewrite is accepted only if it keeps every recorded verdict and rejects the same corrupted steps.
+        """
+        table = self.table
+        self._adopt(self._source())
+        simpler, book, result = simplified(
+            table.run, source and parse_model(source).source, table.run.about.seed
+        )
+        if result.changed:
+            table.enter(list(book.entries[len(table.run.book.entries) :]))
+            table.run = replace_model(table.folder, table.run, simpler, self._author)
+            table.note_booked()
+        return Reply(str(result))
+
+    def prove(self, level: int, within: int | None = None, screen: str | None = None) -> Reply:
+        """Have Lean decide a level under the model: winnable, in how few actions, or unwinnable. It is slow.
+
+        `within` asks for a win in that many actions or fewer. `screen` gives the level another start, as
+        64 lines of 64 hexadecimal digits.
+        """
+        if level < 1 or not 0 <= (within or 0) <= MAX_STEPS:
+            raise BadInput(f"levels count from 1, and `within` is from 0 to {MAX_STEPS:,}")
+        self._adopt(self._source())
+        question = Question(level, screen_digits(read_digits(screen)) if screen else None, within)
+        try:
+            return Reply(proof_text(prove_in(self.table.folder, question, self._progress)))
+        finally:
+            self.table.reload()
+
+    def finish(self) -> Reply:
+        """Certify the run with Lean, and write its summary, archive and page. Call it last."""
+        summary = self.publish(proof=True)
+        return Reply(
+            f"{summary.levels_cleared} of {summary.levels} levels cleared, {summary.levels_certified} "
+            f"certified, {counted(summary.actions, 'action')}. Page: {self.table.folder.path / names.PAGE}"
+        )
+
+    def publish(self, *, proof: bool) -> Summary:
+        """A run with no model, or whose proof is up to date, needs no Lean."""
+        self.status()  # It books edits made straight to model.py.
+        run = self.table.run
+        try:
+            to_prove = proof and run.model is not None and run.proof is None
+            return finish(self.table.folder, run, proof=to_prove, progress=self._progress)
+        finally:
+            self.table.reload()
 
     def status(self) -> Reply:
         """Where the run stands."""
@@ -186,8 +242,8 @@ class Workbench:
             old = None
             with suppress(ModelError):
                 old = parse_model(table.notes.booked or "")
-            table.enter(list(entries_for(old, program, found, why, table.now)))
-            table.note(replace(table.notes, booked=source, plan=()))
+            table.enter(entries_for(old, program, found, why, table.now))
+            table.note_booked()
         self._book_refutations(found.refuted.items())
         return found
 
@@ -232,7 +288,9 @@ class Workbench:
                 if surprise:
                     return "surprise", surprise
             if step.outcome != Outcome.PLAYING:
-                return str(step.outcome), ""
+                return str(
+                    step.outcome
+                ), f"Level {step.level} is {step.outcome}{', as the model said' * bool(position)}."
         return None, "Each went as the model said." if position else ""
 
     def _follow(self, position: jobs.Position, step: Step) -> tuple[jobs.Position, str]:
@@ -248,3 +306,14 @@ class Workbench:
             followed.refuted and self._gate
         )
         return followed.position, f"Surprise at {wrong}{closes}"
+
+
+TOOLS: tuple[Callable[..., Reply], ...] = (
+    Workbench.look,
+    Workbench.act,
+    Workbench.write,
+    Workbench.plan,
+    Workbench.simplify,
+    Workbench.prove,
+    Workbench.finish,
+)

@@ -1,8 +1,10 @@
 """What the tools say of a model, in a few hundred tokens."""
 
 from playproof._check import Wrong
+from playproof._runs.proving import ProveResult
 from playproof._workbench.jobs import Assessment
 from playproof._workbench.reply import at_most, counted
+from playproof._workbench.spelling import batch_text
 
 _MOST_STEPS = 12
 _MOST_REFUTED = 3
@@ -31,10 +33,21 @@ def gate_text(found: Assessment) -> str:
     lines = [f"{', '.join(refuted)}: wrong at {wrong}" for wrong, refuted in names.items()]
     return "\n".join(
         [
-            "the gate is closed, so nothing was sent. Revise or withdraw these, or draw less:",
+            "the gate is closed, so nothing was sent. Revise or withdraw these, add a rule that is missing, "
+            "or leave those pixels undrawn:",
             *at_most(_MOST_REFUTED, lines, ""),
         ]
     )
+
+
+def proof_text(result: ProveResult) -> str:
+    fewest = "" if result.minimum is None else f"; the fewest actions are {result.minimum}"
+    scope = "" if result.verdict == "unknown" else f", {result.scope}"
+    lines = [f"Level {result.level}: {result.verdict}{fewest}{scope}.", result.reason]
+    lines += [f"A win: {batch_text(result.actions)}"] if result.actions else []
+    lines += [f"To settle it: {result.experiment}"] if result.experiment else []
+    lines += [f"Premise: {premise.name}, {premise.evidence}" for premise in result.premises]
+    return "\n".join(lines)
 
 
 def _place(wrong: Wrong) -> str:

@@ -1,0 +1,21 @@
+"""The guide's example, which models the practice game crates, and ways to spoil it."""
+
+import re
+
+from playproof._workbench.guide import guide
+from playproof._workbench.starting import Start, start
+
+EXAMPLE = re.search(r"```python\n(.*?)```", guide(), re.DOTALL)[1]
+LEVEL_ONE = "2 4x3"
+
+
+def edited(old, new, source=EXAMPLE):
+    assert source.count(old) == 1
+    return source.replace(old, new)
+
+
+SPENDS_DOUBLE = edited("state.spent + 1", "state.spent + 2")
+
+
+def started(path, **how):
+    return start("crates", path, Start(**how))

@@ -1,0 +1,163 @@
+"""The providers' real clients, against a server on 127.0.0.1."""
+
+import json
+import os
+import threading
+import zipfile
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from bench_models import LEVEL_ONE
+
+from playproof._errors import BadInput
+from playproof._workbench.driver import play_with_llm
+
+provider = pytest.importorskip("playproof._workbench.provider")
+
+KEY = "made-up-key-0123456789"
+HANG = object()
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.server.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        reply = self.server.script.pop(0)
+        if reply is HANG:
+            self.rfile.read()  # Until the client hangs up.
+            return
+        status, body = reply
+        data = body.encode() if isinstance(body, str) else json.dumps(body).encode()
+        self.send_response(status)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Content-Length", str(len(data)))
+        self.end_headers()
+        self.wfile.write(data)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server(monkeypatch):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.requests, server.script = [], []
+        for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+            monkeypatch.delenv(name)
+        for name in ("OPENAI", "ANTHROPIC"):
+            monkeypatch.setenv(f"{name}_BASE_URL", f"http://127.0.0.1:{server.server_port}")
+            monkeypatch.setenv(f"{name}_API_KEY", KEY)
+        monkeypatch.setattr(provider, "FIRST_WAIT_SECONDS", 0.001)
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield server
+        server.shutdown()
+
+
+def completion(message, finish="stop"):
+    return 200, {
+        "id": "1",
+        "object": "chat.completion",
+        "created": 1,
+        "model": "served",
+        "choices": [{"index": 0, "finish_reason": finish, "message": {"role": "assistant", **message}}],
+        "usage": {"prompt_tokens": 10_000, "completion_tokens": 0, "total_tokens": 10_000},
+    }
+
+
+def call(tool, arguments="{}"):
+    function = {"name": tool, "arguments": arguments if isinstance(arguments, str) else json.dumps(arguments)}
+    return completion({"tool_calls": [{"id": "c", "type": "function", "function": function}]}, "tool_calls")
+
+
+def error(status, message):
+    return status, {"error": {"message": message}}
+
+
+def play(server, out, *script, llm="openai-chat:local", **options):
+    server.script += script
+    return play_with_llm("crates", out, llm, proof=False, **options)
+
+
+def test_limits_time_outs_and_broken_answers_are_retried_with_back_off(server, tmp_path, monkeypatch):
+    def progress(line):
+        lines.append(line)
+        monkeypatch.setattr(provider, "REQUEST_SECONDS", 1 if server.script[:1] == [HANG] else 60)
+
+    lines = []
+    troubles = error(429, "slow down"), HANG, error(503, "busy"), (200, "{not json"), (200, {"choices": []})
+    summary = play(
+        server, tmp_path, *troubles, call("act", {"actions": LEVEL_ONE}), call("finish"), progress=progress
+    )
+    waits = [line.split()[3] for line in lines if line.startswith("Trying again")]
+    assert waits == ["0.001", "0.002", "0.004", "0.008", "0.016"]
+    assert (summary.levels_cleared, summary.facts["requests"], summary.facts["tokens"]) == (1, 2, 20_000)
+
+
+def test_broken_calls_are_explained_to_the_model(server, tmp_path):
+    broken = call("act", '{"actions": '), call("read_file", {"path": "game.py"}), call("look", {"step": "x"})
+    assert play(server, tmp_path, *broken, call("act", {"actions": "4"}), call("finish")).actions == 1
+    answers = [request["messages"][-1]["content"] for request in server.requests[1:4]]
+    for answer, reason in zip(
+        answers, ["Invalid JSON", "no such tool", "step: Input should be a valid integer"]
+    ):
+        assert reason in answer
+
+
+def test_a_provider_that_stays_down_ends_a_run_that_can_be_resumed(server, tmp_path):
+    with pytest.raises(BadInput, match=r"(?s)failed 7 times in a row.*slow down.*--resume"):
+        play(server, tmp_path, call("act", {"actions": "4"}), *[error(429, "slow down")] * 7)
+    assert json.loads((tmp_path / "summary.json").read_text())["actions"] == 1
+    assert play(server, tmp_path, call("act", {"actions": "4"}), call("finish"), resume=True).actions == 2
+
+
+def test_a_key_that_the_provider_echoes_never_reaches_the_run(server, tmp_path):
+    with pytest.raises(BadInput, match=r"turned the request down.*Wrong key \[\w+_API_KEY\]"):
+        play(server, tmp_path, completion({"content": f"I see {KEY}"}), error(401, f"Wrong key {KEY}"))
+    archive = zipfile.ZipFile(tmp_path / "archive.zip")
+    files = [*(path.read_bytes() for path in tmp_path.iterdir()), *map(archive.read, archive.namelist())]
+    assert any(b"I see [" in data for data in files)
+    assert not any(KEY.encode() in data for data in files)
+
+
+def test_a_missing_key_is_named_before_anything_starts(server, tmp_path, monkeypatch):
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+    monkeypatch.delenv("ANTHROPIC_AUTH_TOKEN", raising=False)
+    with pytest.raises(BadInput, match="ANTHROPIC_API_KEY"):
+        play(server, tmp_path / "run", llm="anthropic:claude-sonnet-4-5")
+    with pytest.raises(BadInput, match="cannot use the language model 'nobody:nothing'"):
+        play(server, tmp_path / "run", llm="nobody:nothing")
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_refusal_and_a_cost_cap_end_cleanly(server, tmp_path):
+    refused = play(server, tmp_path / "refused", completion({"refusal": "No."}))
+    assert refused.facts["stopped"] == "the language model refused"
+    capped = play(server, tmp_path / "capped", *[call("look")] * 2, llm="openai-chat:gpt-4o", max_cost=0.04)
+    assert (capped.facts["stopped"], capped.facts["cost"]) == ("the limit on cost was reached", 0.05)
+
+
+def test_a_server_that_takes_no_images_gets_text(server, tmp_path):
+    picture = call("look", {"show": ["png"]})
+    play(server, tmp_path, picture, error(400, "no images here"), picture, call("finish"))
+    assert ["image_url" in json.dumps(request) for request in server.requests] == [False, True, False, False]
+
+
+def test_anthropic_is_asked_to_cache_and_gets_its_reasoning_back(server, tmp_path):
+    def message(tool):
+        thought = {"type": "thinking", "thinking": "Hm.", "signature": "signed"}
+        content = [thought, {"type": "tool_use", "id": tool, "name": tool, "input": {}}]
+        usage = {"input_tokens": 10, "output_tokens": 10}
+        return 200, {
+            "id": tool,
+            "type": "message",
+            "role": "assistant",
+            "model": "claude-sonnet-4-5",
+            "content": content,
+            "stop_reason": "tool_use",
+            "usage": usage,
+        }
+
+    play(server, tmp_path, message("look"), message("finish"), llm="anthropic:claude-sonnet-4-5")
+    second = server.requests[1]
+    assert "cache_control" in json.dumps(second)
+    assert second["thinking"]["type"] == "enabled"
+    assert second["messages"][1]["content"][0]["signature"] == "signed"

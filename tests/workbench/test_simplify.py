@@ -1,0 +1,124 @@
+import shutil
+
+import pytest
+from bench_models import EXAMPLE, LEVEL_ONE, SPENDS_DOUBLE, edited, started
+
+import playproof
+from playproof._errors import FalseClaim
+from playproof._record.book import Book
+from playproof._runs.inputs import ModelFile, open_record
+from playproof._runs.rewrites import pruned
+from playproof._runs.trimming import size_of
+from playproof._workbench.starting import reopen
+
+PADDED = (
+    edited("Action, Bar,", "Action, is_click, Bar,")
+    + """
+FAR = 99
+
+def far_away(board: Board, state: State, action: Action) -> bool:
+    return is_click(board, state, action) and state.porter.x > FAR
+
+@rule(when=far_away)
+def never_fires(board: Board, state: State, action: Action) -> State:
+    return replace(state, spent=0)
+
+@rule(when=always)
+def changes_nothing(board: Board, state: State, action: Action) -> State:
+    return replace(state, spent=state.spent + 0)
+"""
+)
+
+
+@pytest.fixture(scope="module")
+def played(tmp_path_factory):
+    with started(tmp_path_factory.mktemp("played")) as bench:
+        bench.act(f"1 3 {LEVEL_ONE}")
+        bench.write(EXAMPLE)
+        return bench.table.folder.path
+
+
+@pytest.fixture
+def run(played, tmp_path):
+    return shutil.copytree(played, tmp_path / "run")
+
+
+def test_rules_that_add_nothing_go_with_all_that_only_they_used(run):
+    with reopen(run) as bench:
+        bench.write(PADDED)
+    result = playproof.simplify(run)
+    assert result.idle_rules == ("never_fires", "changes_nothing")
+    assert (result.size_before, result.size_after) == (size_of(PADDED), size_of(EXAMPLE))
+    assert result.rejected_after == result.rejected_before > 20
+    source = (run / "model.py").read_text()
+    assert source.partition("\n)\n")[2].rstrip() == EXAMPLE.partition("\n)\n")[2].rstrip()
+    assert "is_click" not in source
+    with reopen(run) as bench:
+        bench.status()
+        entries = [entry for entry in bench.table.run.book.entries if entry.concept == "never_fires"]
+    assert [entry.event for entry in entries] == ["proposed", "withdrawn"]
+    assert entries[1].text.startswith("Simplified from size")
+
+
+def test_a_rewrite_that_says_as_much_is_accepted(run):
+    rewrite = edited(
+        "dx, dy = HEADINGS[action.id]\n    return moved(box, dx, dy)",
+        "return moved(box, HEADINGS[action.id][0], HEADINGS[action.id][1])",
+    )
+    with reopen(run) as bench:
+        assert bench.simplify(rewrite).text.startswith("Accepted: size")
+    assert (run / "model.py").read_text() == rewrite
+
+
+@pytest.mark.parametrize(
+    ("rewrite", "reason"),
+    [
+        (SPENDS_DOUBLE, "changes the verdict on step 1"),
+        (
+            edited("(board.scenery, *crates, porter,", "(*crates, porter,"),
+            r"lets through \d+ .* pixel recoloured",
+        ),
+        (
+            edited("return len(after.crates) == len(before.crates)", "return True"),
+            "lets through .* corrupted steps",
+        ),
+        (edited("@law(when=always)", "@law(when=can_walk)"), "no_crate_vanishes is not applicable, not true"),
+        (edited("@loses\n", ""), "drops a goal or a rival"),
+        (
+            edited(
+                "stack((screen, *",
+                "stack((erase(screen, fill(Box(0, 0, 1, 1), 0)), *",
+                edited("Bar, Box", "Bar, erase, Box"),
+            ),
+            "draws 4,095 pixels on step 1, down from 4,096",
+        ),
+    ],
+    ids=["wrong", "draws less", "weaker law", "narrower law", "no loss", "one pixel fewer"],
+)
+def test_a_rewrite_that_says_less_is_refused(run, rewrite, reason):
+    with pytest.raises(FalseClaim, match=reason):
+        playproof.simplify(run, ModelFile(rewrite, "rewrite"))
+    assert (run / "model.py").read_text() == EXAMPLE
+
+
+def test_pruning_spares_rivalled_rules_and_hidden_counters(played):
+    hidden = edited(
+        ", draw_bar(BAR, state.spent, board.budget)", "", edited("(board.scenery, *", "(*", PADDED)
+    )
+    source = (
+        edited("Bar, Box", "Bar, rival, Box", hidden)
+        + """
+@rival(of=never_fires)
+def never_fires_either(board: Board, state: State, action: Action) -> State:
+    return state
+"""
+    )
+    shorter, book = pruned(source, open_record(played).record, Book())
+    assert ModelFile(shorter, "model").rules == ("push", "walk", "spend", "never_fires")
+    assert [(entry.concept, entry.event) for entry in book.entries] == [("changes_nothing", "withdrawn")]
+
+
+def test_the_learners_model_is_pruned(played, tmp_path, monkeypatch):
+    monkeypatch.setattr("playproof._learn.Learner.source", lambda learner: PADDED)
+    playproof.learn(played, tmp_path, proof=False)
+    assert playproof.load_model(tmp_path / "model.py").rules == ("push", "walk", "spend")
