@@ -61,6 +61,13 @@ def test_verify_notices_a_rival_that_was_left_out():
         _regenerate(LOOSE, flips_record(), replace(claims, findings=(alone,)))
 
 
+def test_verify_notices_a_theorem_about_another_board():
+    _, claims = claims_of(FLIPS, flips_record(), ())
+    other = replace(Prover(FLIPS, flips_record()).answer(PARITY), question=Question(1))
+    with pytest.raises(FalseClaim, match="does not begin at that level's certified start"):
+        _regenerate(FLIPS, flips_record(), replace(claims, findings=(other,)))
+
+
 def test_a_failed_search_is_not_a_proof(monkeypatch):
     monkeypatch.setattr(prover, "ASKED", prover.UNASKED)
     endless = FLIPS.replace(

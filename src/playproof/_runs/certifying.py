@@ -142,13 +142,17 @@ def _without_extras(claims: Claims, rejection: Rejected) -> Claims:
     owners = rejection.owners
     if not owners or any(kind not in ("derived", "finding") for kind, _ in owners):
         raise rejection
-    warn(f"a theorem is left out: {rejection}")
+    warn(f"some theorems are left out: {rejection}")
+
+    def lemmas(finding: Finding) -> set[object]:
+        return {type(argument.certificate) for argument in finding.arguments}
+
+    # Findings of one kind share their tie, so Lean would reject the others in turn.
+    failed = [lemmas(claims.findings[index]) for kind, index in owners if kind == "finding"]
     return replace(
         claims,
         derived=tuple(item for index, item in enumerate(claims.derived) if ("derived", index) not in owners),
-        findings=tuple(
-            item for index, item in enumerate(claims.findings) if ("finding", index) not in owners
-        ),
+        findings=tuple(finding for finding in claims.findings if lemmas(finding) not in failed),
     )
 
 

@@ -11,7 +11,7 @@ from playproof._games.game import GameSource
 from playproof._games.replay import first_difference
 from playproof._language.model import load
 from playproof._language.worker import in_worker
-from playproof._proof.claims import Claims
+from playproof._proof.claims import Claims, Start
 from playproof._proof.game_file import GENERATOR, GameFile, generate
 from playproof._proof.kernel import LeanCheck, check_file
 from playproof._proof.theories import fitting_theories
@@ -85,6 +85,7 @@ def _regenerate(source: str, record: Record, claims: Claims) -> GameFile:
     file = generate(source, record, claims)
     if wrong := file.replayed.first_wrong:
         raise FalseClaim(f"the model and the record disagree at {wrong}")
+    _compare_starts(record, claims)
     excluding = [f for f in claims.findings if f.verdict != "winnable" or f.minimum is not None]
     theories = fitting_theories(load(source), record, file.replayed.visits) if excluding else []
     if theories is None:
@@ -94,6 +95,21 @@ def _regenerate(source: str, record: Record, claims: Claims) -> GameFile:
             if theory.rivals not in (argument.rivals for argument in finding.arguments):
                 raise FalseClaim(f"not proved under {theory}, which fits the record too: {finding.statement}")
     return file
+
+
+def _compare_starts(record: Record, claims: Claims) -> None:
+    """A board may hold facts that no pixel shows. They must not change from one theorem to the next."""
+    openings = {(play, visit.level): visit.opening for play, visit in record.visits()}
+    boards: dict[tuple[int, bytes], Start] = {}
+    for visit in claims.visits:
+        first = boards.setdefault((visit.level, openings[visit.play, visit.level]), visit.start)
+        if (first.board, first.fresh) != (visit.start.board, visit.start.fresh):
+            raise FalseClaim(f"two plays give level {visit.level} different boards for one screen")
+    starts = {visit.level: visit.start for visit in reversed(claims.visits)}
+    for finding in claims.findings:
+        level = finding.question.level
+        if finding.question.screen is None and finding.start != starts.get(level, finding.start):
+            raise FalseClaim(f"a theorem about level {level} does not begin at that level's certified start")
 
 
 def _compare_lean(shipped: str, generated: str) -> None:
