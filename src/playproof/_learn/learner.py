@@ -17,6 +17,7 @@ from playproof._record.steps import RESET, Action, Outcome, Play, Record, Step
 
 _FREE_REVISIONS = 16
 _EFFORT = 400_000
+_EFFORT_PER_SECOND = 2_500
 _LEAST_EFFORT = 5_000
 _SHARE_FOR_THINKING = 0.8
 
@@ -62,8 +63,7 @@ class Learner:
         return self._source
 
     def book(self) -> Book:
-        self._journal.note(load(self.source()).program, self._latest)
-        return self._journal.book()
+        return self._journal.book(load(self.source()).program, self._latest)
 
     def _catch_up(self, number: int, play: Play) -> None:
         self._evidence.turn_to(number, play.opening)
@@ -139,7 +139,7 @@ class Learner:
         self._theory = self._simplest()
         self._source = None
         self._pace.revised(changed=self._theory.draft != before, exact=not self._theory.cost)
-        self._journal.note(self._theory.model.program, self._latest, whole=False)
+        self._journal.note(self._theory.model.program, self._latest)
 
     def _simplest(self) -> Theory:
         """The parse in use is fitted first and keeps a tie. Rivals are fitted only if it leaves a cost."""
@@ -155,10 +155,16 @@ class Learner:
         return best or Blank(self._evidence)
 
     def _can_think(self) -> bool:
-        return self._seconds is None or self._used < self._seconds * _SHARE_FOR_THINKING
+        """Time is handed out as the play goes on, so that one hard level cannot use it all."""
+        stays = self._evidence.stays
+        progress = sum(stay.cleared for stay in stays) / 6 + sum(len(stay.trials) for stay in stays) / 1500
+        return self._seconds is None or self._used < self._seconds * min(
+            0.2 + 0.6 * progress, _SHARE_FOR_THINKING
+        )
 
     def _effort(self) -> int:
-        return max(_EFFORT >> self._pace.fruitless, _LEAST_EFFORT)
+        effort = _EFFORT if self._seconds is None else min(_EFFORT, int(self._seconds * _EFFORT_PER_SECOND))
+        return max(effort >> self._pace.fruitless, _LEAST_EFFORT)
 
     def _say(self, doing: str) -> None:
         rules = len(self._theory.engine.rules)

@@ -11,7 +11,8 @@ from playproof._language.types import Value
 from playproof._learn.walk.gaits import GAITS, Gait
 from playproof._learn.walk.habits import Habits
 from playproof._learn.walk.meetings import Meeting
-from playproof._learn.walk.sight import USUAL_HEADINGS, Heading, Sight
+from playproof._learn.walk.sight import Sight
+from playproof._learn.walk.steering import USUAL_HEADINGS, Heading
 from playproof.model import cell_box, facing
 
 _MOST_OF_A_KIND = 16

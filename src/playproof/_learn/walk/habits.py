@@ -6,9 +6,12 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from playproof._learn import spelling
-from playproof._learn.walk.meetings import OFF_GRID, Meeting
-from playproof._learn.walk.sight import USUAL_HEADINGS, Sight, commonest
+from playproof._learn.walk.meetings import ACTION_KEY, OFF_GRID, Meeting
+from playproof._learn.walk.sight import Sight, commonest
+from playproof._learn.walk.steering import USUAL_HEADINGS
+from playproof._record.steps import CLICK_ID
 
+TOGGLED = "state.toggled"
 _MOSTLY = 0.8
 _HEADING_NAMES = dict(zip(USUAL_HEADINGS.values(), ("up", "down", "left", "right")))
 
@@ -48,6 +51,19 @@ class Habits:
     recolourings: dict[Trigger, dict[int, int]] = field(default_factory=dict)
     restless: set[int] = field(default_factory=set)
     start: int = 0
+
+    @property
+    def has_toggle(self) -> bool:
+        """Some guard needs hidden state, which the action key flips."""
+        return any(
+            proviso and TOGGLED in proviso.test for proviso in (*self.open.values(), *self.deadly.values())
+        )
+
+    @property
+    def keys(self) -> list[int]:
+        """The actions other than arrows that do something."""
+        recolouring = {key for event, key in self.recolourings if event == "key" and key != CLICK_ID}
+        return sorted(recolouring | ({ACTION_KEY} if self.has_toggle else set()))
 
     @property
     def writes_cells(self) -> bool:
@@ -166,6 +182,9 @@ def _provisos(kinds: list[int], sight: Sight, cases: int) -> Iterator[Proviso]:
 
     yield from (proviso for kind in kinds for proviso in left(kind))
     yield from map(taken, kinds)
+    presses = f"action {ACTION_KEY} has been used an"
+    yield Proviso(f"{presses} odd number of times", TOGGLED, lambda m: m.toggles % 2 == 1)
+    yield Proviso(f"{presses} even number of times", f"not {TOGGLED}", lambda m: m.toggles % 2 == 0)
     yield from (proviso for one in kinds for other in kinds if one < other for proviso in left(one, other))
     yield from (proviso for key in sight.headings if cases > 4 for proviso in going(key))
 

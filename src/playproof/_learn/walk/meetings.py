@@ -5,16 +5,21 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from playproof._learn.evidence import Evidence, Stay, Trial
-from playproof._learn.walk.sight import Heading, Sight, View
+from playproof._learn.walk.sight import Sight, View
+from playproof._learn.walk.steering import Heading
 from playproof._record.steps import Outcome
 from playproof.model import Grid, cell_towards
 
 OFF_GRID = -1
+ACTION_KEY = 5
 
 
 @dataclass(frozen=True, eq=False)
 class Meeting:
-    """`first` is the level's opening view, and `killed` a loss other than by running out of budget."""
+    """`first` is the level's opening view, and `killed` a loss other than by running out of budget.
+
+    `toggles` counts the presses of the action key so far in this attempt.
+    """
 
     stay: Stay
     position: int
@@ -26,6 +31,7 @@ class Meeting:
     before: View
     after: View
     killed: bool
+    toggles: int
 
     def along(self, moves: int) -> int:
         """The cell so many moves on from where the player stood."""
@@ -88,16 +94,28 @@ def meetings_of(evidence: Evidence, sight: Sight) -> list[Meeting]:
     found = []
     for stay in evidence.stays:
         views, grid = _with_hindsight(stay, sight), sight.grids[stay.level]
-        for position, trial in stay.moves():
+        toggles = 0
+        for position, trial in enumerate(stay.trials):
             before, after = views[position : position + 2]
-            if before.player >= 0:
+            toggles = 0 if trial.is_reset else toggles + (trial.action.id == ACTION_KEY)
+            if before.player >= 0 and not trial.is_reset:
                 killed = trial.outcome == Outcome.LOST and not evidence.gauges.ran_out(
                     stay.level, trial.after
                 )
-                heading = sight.headings.get(trial.action.id)
+                heading = sight.heading(stay.level, before.player, trial.action.id)
                 found.append(
                     Meeting(
-                        stay, position, trial, grid, heading, sight.stride, views[0], before, after, killed
+                        stay,
+                        position,
+                        trial,
+                        grid,
+                        heading,
+                        sight.stride,
+                        views[0],
+                        before,
+                        after,
+                        killed,
+                        toggles,
                     )
                 )
     return found

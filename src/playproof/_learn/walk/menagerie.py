@@ -15,8 +15,9 @@ from playproof._learn.walk.gaits import BASICS
 from playproof._learn.walk.habits import Habits
 from playproof._learn.walk.meetings import Meeting
 from playproof._learn.walk.rules import DYING
-from playproof._learn.walk.sight import Heading, Sight
+from playproof._learn.walk.sight import Sight
 from playproof._learn.walk.sprites import Sprite, spelt, sprite_at
+from playproof._learn.walk.steering import Heading
 from playproof.model import cell_box, facing
 
 # Each is a quarter turn anticlockwise from the one before.

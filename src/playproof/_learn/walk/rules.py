@@ -8,6 +8,7 @@ from playproof._learn.spelling import colour, word, words
 from playproof._learn.walk.creatures import Contact
 from playproof._learn.walk.findings import Findings
 from playproof._learn.walk.habits import Proviso, Trigger
+from playproof._learn.walk.meetings import ACTION_KEY
 
 _AHEAD = "onward(board, state.player, action)"
 _LANDING = "landing(board, state, action)"
@@ -32,7 +33,7 @@ class Rules:
             if item[0].event != "any"
         ]
         pieces += [self._trace(*item) for item in self._habits.becomes.items()]
-        pieces.append(self._walking())
+        pieces += [self._walking(), self._toggling()]
         if every_step := self._habits.recolourings.get(Trigger("any")):
             pieces.append(self._recolouring(Trigger("any"), every_step))
         return sum(pieces, Draft())
@@ -49,9 +50,11 @@ class Rules:
                 "    return -1\n"
                 f"return cell_towards(board.grid, cell, {sight.stride} * dx, {sight.stride} * dy)"
             )
+        if mirror := sight.mirror:
+            step = f"if {mirror.test}:\n    {mirror.effect}\n{step}"
         onward = function(
             "onward(board: Board, cell: int, action: Action) -> int",
-            "The cell one move on from this one in the key's direction, or -1.",
+            f"The cell one move on in the key's direction, or -1.{f' {mirror.sentence}' if mirror else ''}",
             f"if action.id not in ARROWS:\n    return -1\ndx, dy = HEADINGS[action.id]\n{step}",
         )
         free = " or thing_at(state.things, cell) >= 0" * bool(self._habits.pushed)
@@ -80,6 +83,14 @@ class Rules:
                 ),
             ),
         )
+
+    def _toggling(self) -> Draft:
+        if not self._habits.has_toggle:
+            return Draft()
+        when, cause, guards = self._trigger(Trigger("key", ACTION_KEY))
+        body = "return replace(state, toggled=not state.toggled)"
+        flips = rule("key_flips_toggle", when, f"{cause} flips a switch that the grid does not show.", body)
+        return Draft(state=(Field("toggled", "bool", "False"),), rules=(*guards, flips))
 
     def _kinds_test(self, kinds: dict[int, Proviso | None], subject: str) -> str:
         always = [kind for kind, proviso in sorted(kinds.items()) if not proviso]

@@ -1,6 +1,6 @@
 """Finds the player, the way that each key moves it, the floor, and each level's grid."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,16 +13,14 @@ import numpy as np
 from playproof._language.model import picture_of
 from playproof._learn.evidence import Evidence, Stay, Trial
 from playproof._learn.lattices import alignment, edges_of, grid_around, is_enlarged
-from playproof._learn.pixels import Mask, areas, inside
+from playproof._learn.pixels import Mask, areas, click_on, inside
+from playproof._learn.walk.steering import USUAL_HEADINGS, Heading, Mirror, Press, steering
 from playproof._record.screens import SIDE, Screen, as_grid
 from playproof._record.steps import Outcome
 from playproof.model import Box, Grid, cell_box, cell_towards, find_cell, read_cells
 
-type Heading = tuple[int, int]
-
-USUAL_HEADINGS: dict[int, Heading] = {1: (0, -1), 2: (0, 1), 3: (-1, 0), 4: (1, 0)}
 _SHIFTS_PER_LEVEL = 40
-_SMALLEST_PLAYER = 2
+_SMALLEST_PLAYER = _RIVAL_PLAYERS = 2
 _MARGIN = 3
 
 
@@ -53,30 +51,43 @@ class Sight:
     floor: int
     plain: bool
     headings: dict[int, Heading]
+    mirror: Mirror | None
     stride: int
     grids: dict[int, Grid]
+
+    def heading(self, level: int, cell: int, key: int) -> Heading | None:
+        heading = self.headings.get(key)
+        return self.mirror.applied(self.grids[level], cell, heading) if heading and self.mirror else heading
 
     def view(self, level: int, screen: Screen) -> View:
         return _view(screen, self.grids[level], self.player, -1 if self.plain else self.floor)
 
     def onward(self, level: int, cell: int, key: int, moves: int = 1) -> int:
         """The cell so many moves on in a key's direction. It is -1 off the grid, or for another key."""
-        if key not in self.headings:
+        if not (heading := self.heading(level, cell, key)):
             return -1
-        dx, dy = self.headings[key]
+        dx, dy = heading
         return cell_towards(self.grids[level], cell, dx * self.stride * moves, dy * self.stride * moves)
 
 
-def sight_of(evidence: Evidence) -> Sight | None:
-    """None unless keys move something that fits within one cell of a grid."""
-    shifts = {
+def player_colours(evidence: Evidence) -> list[int]:
+    """The colours that may be the player's: those that follow the keys best, and about equally well."""
+    every = [shift for found in _shifts_by_level(evidence).values() for shift in found]
+    scores = {colour: _obedience(every, colour) for colour in sorted({shift.colour for shift in every})}
+    ranked = sorted(scores, key=scores.__getitem__, reverse=True)
+    return [colour for colour in ranked[:_RIVAL_PLAYERS] if 4 * scores[colour][0] >= 3 * scores[ranked[0]][0]]
+
+
+def _shifts_by_level(evidence: Evidence) -> dict[int, list[_Shift]]:
+    return {
         level: [shift for stay in evidence.on(level) for found in _first_shifts(stay) for shift in found]
         for level in evidence.openings
     }
-    every = [shift for found in shifts.values() for shift in found]
-    if not every:
-        return None
-    colour = max(sorted({shift.colour for shift in every}), key=lambda colour: _obedience(every, colour))
+
+
+def sight_of(evidence: Evidence, colour: int) -> Sight | None:
+    """None unless what has this colour fits within one cell of a grid."""
+    shifts = _shifts_by_level(evidence)
     own = {level: [shift for shift in found if shift.colour == colour] for level, found in shifts.items()}
     first = min(level for level in own if own[level])
     sample, floor = own[first][0], commonest(s.behind for found in own.values() for s in found)
@@ -93,8 +104,12 @@ def sight_of(evidence: Evidence) -> Sight | None:
         and is_enlarged(edges_of(sample.trial.before), grid)
     )
     stride = max(1, round(gcd(*(s.length for s in own[first] if s.length % grid.pitch == 0)) / grid.pitch))
-    headings = _headings([shift for shift in every if shift.colour == colour], evidence.offered)
-    return Sight(colours, floor, plain, headings, 1 if plain else stride, grids)
+    presses = [
+        Press(grids[level], _cell_of(shift, grids[level]), shift.trial.action.id, shift.heading)
+        for level in own
+        for shift in own[level]
+    ]
+    return Sight(colours, floor, plain, *steering(presses, evidence.offered), 1 if plain else stride, grids)
 
 
 def commonest[T](items: Iterable[T]) -> T:
@@ -150,19 +165,6 @@ def _obedience(shifts: list[_Shift], colour: int) -> tuple[int, int]:
     return 2 * obeyed - len(own) // 2, own[0].box.width * own[0].box.height * SIDE // screen.count(colour)
 
 
-def _headings(shifts: list[_Shift], offered: tuple[int, ...]) -> dict[int, Heading]:
-    """Keys never seen to move the player are presumed to be the usual arrows, or the one that is missing."""
-    votes: dict[int, list[Heading]] = defaultdict(list)
-    for shift in shifts:
-        votes[shift.trial.action.id].append(shift.heading)
-    seen = {key: commonest(headings) for key, headings in votes.items()}
-    keys = [key for key in USUAL_HEADINGS if key in offered and key not in seen]
-    free = [heading for heading in USUAL_HEADINGS.values() if heading not in seen.values()]
-    if seen.items() <= USUAL_HEADINGS.items():
-        return dict(sorted((seen | {key: USUAL_HEADINGS[key] for key in keys}).items()))
-    return dict(sorted((seen | (dict(zip(keys, free)) if len(keys) == len(free) == 1 else {})).items()))
-
-
 def _grid_from_moves(opening: Screen, shifts: list[_Shift]) -> Grid | None:
     """The coarsest well aligned grid whose cells hold the player and divide its usual move."""
     size = max(commonest(shift.box[2:] for shift in shifts))
@@ -189,9 +191,14 @@ def _grid_on(opening: Screen, shifts: list[_Shift], sample: _Shift, first: Grid)
     return grid_around(edges_of(opening), min(pitch, SIDE // 2), box)
 
 
+def _cell_of(shift: _Shift, grid: Grid) -> int:
+    _, x, y = click_on(shift.box)
+    column, row = (x - grid.x) // grid.pitch, (y - grid.y) // grid.pitch
+    return min(max(row, 0), grid.rows - 1) * grid.columns + min(max(column, 0), grid.columns - 1)
+
+
 def _colours_of(sample: _Shift, grid: Grid, floor: int) -> tuple[int, ...]:
-    x, y = sample.box.x + sample.box.width // 2, sample.box.y + sample.box.height // 2
-    cell = (y - grid.y) // grid.pitch * grid.columns + (x - grid.x) // grid.pitch
+    cell, (_, x, y) = _cell_of(sample, grid), click_on(sample.box)
     before, after = (
         inside(as_grid(s), cell_box(grid, cell)) for s in (sample.trial.before, sample.trial.after)
     )

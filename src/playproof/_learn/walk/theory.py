@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from functools import cached_property, partial
+from itertools import takewhile
 
 from playproof._language.model import Aimed, picture_of
 from playproof._language.types import Value
@@ -16,23 +17,24 @@ from playproof._learn.walk.findings import findings_of
 from playproof._learn.walk.goals import Atom, Goal, atoms_of, fitting, stated
 from playproof._learn.walk.habits import Habits
 from playproof._learn.walk.looks import grid_draft
+from playproof._learn.walk.meetings import ACTION_KEY
 from playproof._learn.walk.menagerie import creature_rules
 from playproof._learn.walk.rules import Rules, portals_draft
-from playproof._learn.walk.sight import Sight, sight_of
+from playproof._learn.walk.sight import Sight, player_colours, sight_of
 from playproof._plan import Found, Limits, OutOfBudget, Result
 from playproof._plan.search import best_first
-from playproof._record.steps import CLICK_ID, RESET, Action, Outcome
+from playproof._record.steps import RESET, Action, Outcome
 from playproof.model import cell_box, facing
 
 _GOALS_TRIED = 4
 
 
 def walk_theories(evidence: Evidence) -> Candidates:
-    return {"a player on a grid": partial(_fitted, evidence)}
+    return {f"player {colour}": partial(_fitted, evidence, colour) for colour in player_colours(evidence)}
 
 
-def _fitted(evidence: Evidence) -> Theory | None:
-    sight = sight_of(evidence)
+def _fitted(evidence: Evidence, colour: int) -> Theory | None:
+    sight = sight_of(evidence, colour)
     return _Walking(evidence, sight) if sight and sight.headings else None
 
 
@@ -145,9 +147,9 @@ class _Walking(Theory):
             return Advice(obstacle="perception")
         if self.evidence.has_won and (advice := self._to_goal(effort)).actions:
             return advice
-        if actions := self._to_unmet(effort // 16):
+        if actions := self._experiment(effort // 16):
             return Advice(actions, "touching something new")
-        return advice if self.evidence.has_won else self._to_goal(effort // 2)
+        return advice if self.evidence.has_won else self._to_goal(effort // 8)
 
     def _to_goal(self, effort: int) -> Advice:
         stay = self.evidence.stay
@@ -167,23 +169,35 @@ class _Walking(Theory):
                 obstacle = "search" if isinstance(result, OutOfBudget) else obstacle
         return Advice(obstacle=obstacle)
 
-    def _to_unmet(self, effort: int) -> tuple[Action, ...]:
-        """The way to walk into the nearest kind of cell that the player has never met."""
+    def _experiment(self, effort: int) -> tuple[Action, ...]:
+        """Walk into a rare kind of cell never met. Then try the action key on each one that was in the way."""
+        stay, habits = self.evidence.stay, self._habits
+        terrain = self._terrain(self.seen(stay, len(stay.trials)))
+        rare = {
+            kind for kind, count in Counter(terrain).items() if count < len(terrain) / 8
+        } - habits.restless
+        if way := self._way_into(rare - habits.met, 0, effort):
+            return way
+        if ACTION_KEY not in self.evidence.offered:
+            return ()
+        since_reset = takewhile(lambda trial: not trial.is_reset, reversed(stay.trials))
+        toggled = sum(trial.action.id == ACTION_KEY for trial in since_reset) % 2
+        tested = {meeting.kind for meeting in self._meetings if meeting.toggles % 2 != toggled}
+        way = self._way_into(rare & habits.met - habits.open.keys() - tested, 1, effort)
+        return way and (*way[:-1], Action(ACTION_KEY), way[-1])
+
+    def _way_into(self, kinds: set[int], retries: int, effort: int) -> tuple[Action, ...]:
         stay, sight = self.evidence.stay, self._sight
         now = self.seen(stay, len(stay.trials))
         terrain = self._terrain(now)
-        unmet = (
-            {kind for kind in terrain if terrain.count(kind) < len(terrain) / 8}
-            - self._habits.met
-            - self._habits.restless
-        )
-        tried = {(m.before.player, m.trial.action.id) for m in self._meetings if m.stay is stay}
+        tried = Counter((m.before.player, m.trial.action.id) for m in self._meetings if m.stay is stay)
         doors = {
-            origin: key
-            for cell, kind in enumerate(terrain)
-            if kind in unmet
+            cell: key
+            for cell in range(len(terrain) if kinds else 0)
             for key in sight.headings
-            if (origin := sight.onward(stay.level, cell, key, -1), key) not in tried
+            if (ahead := sight.onward(stay.level, cell, key)) >= 0
+            and terrain[ahead] in kinds
+            and tried[cell, key] <= retries
         }
         last: list[Action] = []
 
@@ -205,8 +219,8 @@ class _Walking(Theory):
         """Where the record has shown the rules wrong about a state, the record is believed."""
         stay, engine = self.evidence.stay, self.engine
         board, lessons = self.level(stay).board, self._lessons[stay]
-        keys = [*self._sight.headings, *(key for event, key in self._habits.recolourings if event == "key")]
-        moves = [(Action(key), Aimed(key)) for key in keys if key != CLICK_ID]
+        keys = [*self._sight.headings, *self._habits.keys]
+        moves = [(Action(key), Aimed(key)) for key in keys]
 
         def successors(state: Value) -> list[tuple[Action, Value]]:
             found = []

@@ -1,0 +1,121 @@
+"""The loop's promises, whatever the game."""
+
+import random
+
+import numpy as np
+import pytest
+import toys
+from learning import played, studied
+
+from playproof._games.find import find_game
+from playproof._language.model import load
+from playproof._learn import Explorer, Learner
+from playproof._record.steps import RESET, Action, Observation, Play, Record
+
+
+class Noise(toys.Toy):
+    """Blocks appear, vanish and move at random, and levels end for no reason."""
+
+    def __init__(self, seed):
+        self._chance = chance = random.Random(seed)
+        self._pitch, self._level = chance.choice((2, 3, 5, 8)), 0
+        self._gap = chance.choice((0, 0, 1))
+        self._keys = chance.choice(((1, 2, 3, 4), (6,), (1, 2, 3, 4, 5, 6, 7), (3, 4, 6)))
+        self._blocks = {}
+        self.opening = self._observe("NOT_FINISHED", fresh=True)
+
+    def act(self, action):
+        chance = self._chance
+        dx, dy = toys.WAYS.get(action.id, (0, 0))
+        self._blocks = {
+            (x + dx, y + dy) if colour == 9 or chance.random() < 0.05 else (x, y): colour
+            for (x, y), colour in self._blocks.items()
+        }
+        if action.id == 6:
+            self._blocks[action.x // self._pitch, action.y // self._pitch] = chance.choice((8, 11, 14))
+        won = action != RESET and chance.random() < 0.06
+        lost = action != RESET and not won and chance.random() < 0.05
+        self._level += won
+        return self._observe("GAME_OVER" if lost else "NOT_FINISHED", fresh=won or action == RESET)
+
+    def _observe(self, state, fresh):
+        chance, pitch = self._chance, self._pitch
+        if fresh:
+            colours = [
+                *chance.choices((3, 8, 11, 14), k=chance.randrange(12)),
+                *[9] * (chance.random() < 0.9),
+            ]
+            self._blocks = {tuple(chance.choices(range(64 // pitch), k=2)): colour for colour in colours}
+        screen = np.full((64, 64), 5, dtype=np.uint8)
+        for (x, y), colour in self._blocks.items():
+            screen[max(y, 0) * pitch :, max(x, 0) * pitch :][: pitch - self._gap, : pitch - self._gap] = (
+                colour
+            )
+        return Observation((screen.tobytes(),), state, self._level, 99, self._keys)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_senseless_game_still_gets_legal_actions_and_a_valid_model(seed):
+    learner = Learner(seed)
+    play = played(learner, Noise(seed), limit=30)
+    _, report = studied(play, learner=learner)
+    assert len(play.steps) == 30
+    assert report.first_wrong is not None
+    assert learner.stopped_by is not None
+    for step in play.steps:
+        restarts = Play(play.opening, play.steps[: step.number - 1]).reset_would_restart
+        assert not restarts if step.action == RESET else step.action.id in step.before.available_actions
+
+
+def test_a_learner_that_has_seen_nothing_prints_a_model_with_no_rules():
+    assert load(Learner().source()).rules == ()
+
+
+def test_the_same_seed_gives_the_same_play_and_model():
+    learners = Learner(3), Learner(3)
+    plays = [played(learner, toys.Keys()) for learner in learners]
+    assert plays[0] == plays[1]
+    assert learners[0].source() == learners[1].source()
+
+
+def test_the_explorer_alone_clears_a_maze():
+    assert played(Explorer(), toys.Hazards()).latest.state == "WIN"
+
+
+def test_a_learner_out_of_time_goes_on_exploring():
+    learner = Learner(seconds=0)
+    assert played(learner, toys.Hazards()).latest.state == "WIN"
+    assert load(learner.source()).rules == ()
+
+
+def test_a_later_play_repairs_the_model_and_the_book_says_so():
+    def play_of(*keys):
+        game = toys.Hazards()
+        play = Play(game.opening)
+        for action in map(Action, keys):
+            play = play.then(action, game.act(action))
+        return play
+
+    careful, careless = play_of(2, 2, 4, 4, 4, 4, 1, 1), play_of(4, 4)
+    learner = Learner()
+    model, _ = studied(careful, learner=learner)
+    assert model.program.loses is None
+    _, report = studied(careful, careless, learner=learner)
+    assert report.first_wrong is None
+    book = learner.book()
+    assert (2, 2) in book.surprises
+    assert ("hazard_kills", "proposed", (2, 2)) in [(e.concept, e.event, e.at) for e in book.entries]
+
+
+def test_a_play_is_resumed_from_its_record():
+    game, first = find_game("lanterns").start(0), Learner()
+    play = Play(game.opening)
+    for _ in range(12):
+        action = first.choose(play)
+        play = play.then(action, game.act(action))
+    second = Learner()
+    second.study(Record("game", (play,)))
+    with game:
+        while len(play.steps) < 80 and (action := second.choose(play)):
+            play = play.then(action, game.act(action))
+    assert play.latest.state == "WIN"

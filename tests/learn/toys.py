@@ -1,0 +1,194 @@
+"""Small key games with one twist each, drawn as plain cells. They are written apart from the learner's rules."""
+
+import numpy as np
+
+from playproof._games.game import Game
+from playproof._record.steps import RESET, Observation
+
+PITCH = 7
+INK = {".": 5, "#": 3, "@": 9, "G": 14, "k": 11, "D": 12, "i": 10, "p": 7, "x": 8, "s": 15, "c": 13, "o": 2}
+WAYS = {1: (0, -1), 2: (0, 1), 3: (-1, 0), 4: (1, 0)}
+
+
+class Toy(Game):
+    """Reach G. Subclasses change what is solid, where a move ends, and what follows it."""
+
+    levels: tuple[str, ...] = ()
+    keys = (1, 2, 3, 4)
+
+    def __init__(self):
+        self._level = 0
+        self._load()
+        self.opening = self._observe([])
+
+    def solid(self, cell):
+        return self.cells.get(cell, "#") in "#D"
+
+    def move(self, dx, dy):
+        if not self.solid(ahead := (self.player[0] + dx, self.player[1] + dy)):
+            self.player = ahead
+            self.arrive(dx, dy)
+
+    def arrive(self, dx, dy):
+        self.lost = self.cells[self.player] == "x"
+
+    def press(self):
+        self.presses += 1
+
+    def won(self):
+        return self.cells[self.player] == "G"
+
+    def find(self, sign):
+        return [cell for cell, shown in self.cells.items() if shown == sign]
+
+    def act(self, action):
+        if action == RESET:
+            self._load()
+        elif action.id in WAYS:
+            self.move(*WAYS[action.id])
+        else:
+            self.press()
+        if self.lost or not self.won():
+            return self._observe([])
+        board = self._draw()
+        self._level += 1
+        if self._level == len(self.levels):
+            return Observation((board,), "WIN", self._level, self._level, self.keys)
+        self._load()
+        return self._observe([board])
+
+    def close(self):
+        pass
+
+    def _load(self):
+        rows = self.levels[self._level].split()
+        self.cells = {(x, y): sign for y, row in enumerate(rows) for x, sign in enumerate(row)}
+        (self.player,) = self.find("@")
+        self.cells[self.player] = "."
+        self.lost, self.presses = False, 0
+
+    def _draw(self):
+        screen = np.full((64, 64), INK["#"], dtype=np.uint8)
+        for (x, y), sign in (self.cells | {self.player: "@"}).items():
+            screen[(y + 1) * PITCH :, (x + 1) * PITCH :][:PITCH, :PITCH] = INK[sign]
+        return screen.tobytes()
+
+    def _observe(self, earlier):
+        state = "GAME_OVER" if self.lost else "NOT_FINISHED"
+        return Observation((*earlier, self._draw()), state, self._level, len(self.levels), self.keys)
+
+
+class Hazards(Toy):
+    levels = ("@.x.G ..x.. .....", "@x..G .x.x. ...x.")
+
+
+class Keys(Toy):
+    """The door opens for good once every key is taken."""
+
+    levels = ("..@D.G ...#.. k..#..", "k.#.G ..D.. @.#.. ..#.. k.#..", "G.#..k ..#... ..D.@.")
+
+    def arrive(self, dx, dy):
+        if self.cells[self.player] == "k":
+            self.cells[self.player] = "."
+            self.cells |= dict.fromkeys([] if self.find("k") else self.find("D"), ".")
+
+
+class Gate(Keys):
+    """The door never changes its look."""
+
+    def solid(self, cell):
+        return super().solid(cell) and (self.cells.get(cell) != "D" or bool(self.find("k")))
+
+    def arrive(self, dx, dy):
+        if self.cells[self.player] == "k":
+            self.cells[self.player] = "."
+
+
+class Coins(Gate):
+    levels = ("@..k ....  k...", "k...k ..@.. k.#.k")
+
+    def won(self):
+        return not self.find("k")
+
+
+class Ice(Toy):
+    levels = ("..@iii. .####i. .####.. G......", "@.iii.. ..i#i.. ..iiG..")
+
+    def arrive(self, dx, dy):
+        if self.cells[self.player] == "i":
+            self.move(dx, dy)
+
+
+class Portals(Toy):
+    levels = ("@..#..G ..p#... ...#p..", "G.#...@ ..#.... p.#.p..")
+
+    def arrive(self, dx, dy):
+        if self.cells[self.player] == "p":
+            (self.player,) = set(self.find("p")) - {self.player}
+
+
+class Switch(Toy):
+    """Each step onto the switch opens the shut doors and shuts the open ones."""
+
+    levels = ("..@D.G ...#.. s..#..", "@.D..o.G ..#..#.. s.#.s#..")
+
+    def arrive(self, dx, dy):
+        if self.cells[self.player] == "s":
+            self.cells |= dict.fromkeys(self.find("D"), "o") | dict.fromkeys(self.find("o"), "D")
+
+
+class Phasing(Toy):
+    """The fifth key makes doors passable or solid again, and nothing shows it."""
+
+    levels = ("..@D.G ...D.. ...D..", "G.D... ..D..@", "@... DDDD ...G")
+    keys = (1, 2, 3, 4, 5)
+
+    def solid(self, cell):
+        return super().solid(cell) and (self.cells.get(cell) != "D" or self.presses % 2 == 0)
+
+
+class Crumbling(Toy):
+    levels = ("@.oo..G ..oo...", "@o..# .o.o. #..oG")
+
+    def move(self, dx, dy):
+        left = self.player
+        super().move(dx, dy)
+        if left != self.player and self.cells[left] == "o":
+            self.cells[left] = "#"
+
+
+class Pits(Toy):
+    """A crate pushed into a pit fills it."""
+
+    levels = ("....#.. @.c.D.G ....#..", ".....#. .c...DG ..@..#.")
+
+    def move(self, dx, dy):
+        x, y = self.player
+        ahead, beyond = (x + dx, y + dy), (x + 2 * dx, y + 2 * dy)
+        if self.cells.get(ahead) == "c" and self.cells.get(beyond) in (".", "D"):
+            self.cells |= {ahead: ".", beyond: "c" if self.cells[beyond] == "." else "."}
+        if self.cells.get(ahead) != "c":
+            super().move(dx, dy)
+
+
+class Chaser(Toy):
+    """After each move, x steps towards the player: sideways if it can."""
+
+    levels = ("@.....G ....... .###### x......", "G.....@ ....... ######. ......x")
+
+    def arrive(self, dx, dy):
+        ((x, y),) = self.find("x")
+        right, down = np.sign(np.subtract(self.player, (x, y))).tolist()
+        steps = [cell for cell in ((x + right, y), (x, y + down)) if cell != (x, y) and not self.solid(cell)]
+        end = steps[0] if steps else (x, y)
+        self.cells |= {(x, y): "."} | {end: "x"}
+        self.lost = self.player in (end, (x, y))
+
+
+class Mirrored(Toy):
+    """In the right half of the room, left and right are exchanged."""
+
+    levels = ("@...... ....... ......G", "......@ ..#.... G.#....", "@..#..G ....... .......")
+
+    def move(self, dx, dy):
+        super().move(-dx if self.player[0] >= 4 else dx, dy)
