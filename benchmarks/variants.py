@@ -2,7 +2,8 @@
 
     python benchmarks/variants.py [--count 210] [--seed 0]
 
-The models are the built-in learner's, after `challenge`. Lean checks every verdict.
+The models are the built-in learner's, after `challenge`, except for carousel: a win shows too little of
+its rings to pin them down, so that one is in examples/models. Lean checks every verdict.
 """
 
 import argparse
@@ -25,6 +26,7 @@ from playproof._proof.values import screen_digits
 from playproof._store.folder import read_run
 
 FINDINGS_PER_FILE = 10
+WRITTEN_MODELS = {"carousel": Path(__file__).parents[1] / "examples/models/carousel.py"}
 
 
 def lantern_variant(rng):
@@ -127,7 +129,7 @@ class Comparison:
 
 
 def compare(game, count, seed, folder):
-    playproof.play(game, folder, proof=False)
+    playproof.play(game, folder, model=WRITTEN_MODELS.get(game), proof=False)
     playproof.challenge(folder, game, random_steps=0, proof=False)
     run, rng = read_run(folder, print), random.Random(f"{game} {seed}")
     prover, (build, vary) = Prover(run.model, run.record), GAMES[game]

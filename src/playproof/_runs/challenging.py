@@ -13,7 +13,7 @@ from playproof._record.book import Entry, Moment
 from playproof._record.steps import Outcome, Play, Record
 from playproof._runs.certifying import finish, replace_model
 from playproof._runs.checking import report_of
-from playproof._runs.experiments import deciding_trials, fitting_rivals, near_misses
+from playproof._runs.experiments import deciding_trials, fitting_rivals, near_misses, untouched_things
 from playproof._runs.inputs import Place, open_game, warn
 from playproof._runs.progress import Progress, silent
 from playproof._runs.sampling import Accuracy, accuracy, random_trials
@@ -105,9 +105,9 @@ class _Challenge:
         """Each repair of the model may raise new questions, so this goes round a few times."""
         for _ in range(_ROUNDS):
             model = self._run.model
-            for design, keep in ((deciding_trials, True), (near_misses, False)):
-                trials = in_worker(design, model, self._run.record, seed)
+            for design, keep in ((deciding_trials, True), (near_misses, False), (untouched_things, False)):
                 if self._run.model == model:
+                    trials = in_worker(design, model, self._run.record, seed)
                     self._try([trial for trial in trials if trial not in self._done], keep=keep)
             if self._run.model == model:
                 return

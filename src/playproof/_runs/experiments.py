@@ -3,24 +3,27 @@
 import random
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
+from itertools import batched, islice
 
 from playproof._check import VisitVerdict
-from playproof._language.model import Model
+from playproof._language.model import NO_TARGET, Model, picture_of
 from playproof._language.types import Value
 from playproof._plan import Found, Limits, plan
 from playproof._plan.moves import Moves, as_action
 from playproof._plan.search import breadth_first
 from playproof._proof.prover.prover import Prover
-from playproof._record.steps import Action, Outcome, Record
+from playproof._record.screens import SIDE
+from playproof._record.steps import CLICK_ID, Action, Outcome, Record
 from playproof._runs.sampling import walk
 from playproof._runs.trials import Trial
+from playproof.model import parts
 
 type Route = tuple[Action, ...]
 
 _LIMITS = Limits(successors=60_000, seconds=5)
 _WALKS, _LONGEST_WALK = 3, 400
 _NEAR_MISSES_PER_LEVEL = 24
+_SCENERY_CLICKS_PER_LEVEL, _CLICKS_PER_TRIAL = 64, 16
 
 
 def deciding_trials(source: str, record: Record, seed: int) -> list[Trial]:
@@ -53,6 +56,16 @@ def near_misses(source: str, record: Record, seed: int) -> list[Trial]:
         Trial(visit.number, route, "goes to a board just outside the model's goal")
         for visit in lab.visits
         for route in islice(lab.near_misses(visit), _NEAR_MISSES_PER_LEVEL)
+    ]
+
+
+def untouched_things(source: str, record: Record, seed: int) -> list[Trial]:
+    """A click on each thing that is no target. A minimum is wrong if one of them does something."""
+    lab = _Lab(source, record, seed)
+    return [
+        Trial(visit.number, clicks, "clicks things that the model takes for scenery")
+        for visit in lab.visits
+        for clicks in batched(lab.scenery_clicks(visit), _CLICKS_PER_TRIAL)
     ]
 
 
@@ -124,6 +137,17 @@ class _Lab:
             if route and state not in reached and model.outcome(board, state) == Outcome.PLAYING:
                 reached.add(state)
                 yield route
+
+    def scenery_clicks(self, visit: VisitVerdict) -> list[Action]:
+        if CLICK_ID not in self._offered:
+            return []
+        clicks = []
+        for part in parts(picture_of(self._first.visits[visit.number - 1].opening)):
+            mask = part.picture.mask
+            y, x = divmod(((mask & -mask).bit_length() - 1) // 4, SIDE)
+            if self._model.aim(visit.level.board, visit.start, Action(CLICK_ID, x, y)).target == NO_TARGET:
+                clicks.append(Action(CLICK_ID, x, y))
+        return self._rng.sample(clicks, min(len(clicks), _SCENERY_CLICKS_PER_LEVEL))
 
     def _win(self, visit: VisitVerdict, model: Model) -> Route:
         found = plan(model, visit.level, visit.start, self._offered, _LIMITS)
