@@ -19,6 +19,8 @@ from playproof._runs.inputs import warn
 from playproof._runs.players import Player
 from playproof._runs.progress import Progress, silent
 from playproof._runs.resuming import open_recording, stored_about, was_begun
+from playproof._runs.rewrites import pruned
+from playproof._runs.sheltered import Punctual
 from playproof._store import run as names
 from playproof._store.folder import RunFolder, refuse_if_used
 from playproof._store.run import About, Run
@@ -39,7 +41,10 @@ class Budget:
 
 @dataclass(frozen=True)
 class Session:
-    """`model` is the one that the player was given. `replayed` checks that the game is deterministic."""
+    """`model` is the one that the player was given. `replayed` checks that the game is deterministic.
+
+    `patience` is the longest wait between actions. `on_leaving` gives facts for the run, as play ends.
+    """
 
     source: GameSource
     seed: int
@@ -48,6 +53,8 @@ class Session:
     budget: Budget
     model: str | None = None
     replayed: bool = True
+    patience: float | None = None
+    on_leaving: Callable[[], dict[str, Json]] = dict
     progress: Progress = silent
 
     @property
@@ -87,28 +94,35 @@ class Session:
         return run if play.latest.state == "WIN" or len(play.steps) >= self.budget.actions else None
 
     def _recorded(self, folder: RunFolder, game: Game, writer: RecordingWriter) -> Run:
+        punctual = Punctual(self.player, self.patience, self.seed) if self.patience else None
+        facts: dict[str, Json] = {}
         try:
-            stopped = self._play_on(game, writer)
+            try:
+                facts["stopped"] = self._play_on(game, writer, punctual or self.player)
+            finally:
+                facts |= self.on_leaving()
             if self.replayed and (difference := first_difference(self.source, self.seed, writer.play)):
                 raise BadInput(
                     f"{self.source.id} is not deterministic: given the same actions again, {difference}"
                 )
             if isinstance(self.player, Learner):
                 self.progress("Writing the model")
+                if punctual:
+                    punctual.settle()
                 self.player.study(Record(self.source.id, (writer.play,)))
         except (PlayproofError, KeyboardInterrupt) as error:
             cause = str(error) or "interrupted"
             with suppress(
                 Exception
             ):  # The disk may be full, or the learner stopped halfway through a thought.
-                run = self._saved(folder, writer.play, {"stopped": cause, "cut_short": True})
+                run = self._saved(folder, writer.play, facts | {"stopped": cause, "cut_short": True})
                 finish(folder, run, proof=False)
             message = f"{cause}\nThe {len(writer.play.steps):,} steps played are saved in {folder.path}"
             kind = KeyboardInterrupt if isinstance(error, KeyboardInterrupt) else BadInput
             raise kind(message) from error.__cause__
-        return self._saved(folder, writer.play, {"stopped": stopped})
+        return self._saved(folder, writer.play, facts)
 
-    def _play_on(self, game: Game, writer: RecordingWriter) -> str:
+    def _play_on(self, game: Game, writer: RecordingWriter, chooser: Player) -> str:
         """Why it stopped."""
         deadline = self.budget.clock() + self.budget.seconds
         while (latest := writer.play.latest).state != "WIN":
@@ -117,12 +131,12 @@ class Session:
                 return "the limit on actions was reached"
             if self.budget.clock() > deadline:
                 return "the limit on time was reached"
-            action = self.player.choose(writer.play)
+            action = chooser.choose(writer.play)
             status = getattr(self.player, "status", "")
             if action is None:
                 return status if status and not isinstance(self.player, Learner) else "the player gave up"
             where = f"Level {latest.levels_completed + 1} of {latest.win_levels}: action {count + 1}"
-            self.progress(f"{where}, {status or action}")
+            self.progress(f"{where}, {status.split(': ')[-1] or action}")
             writer.append(action, game.act(action))
         return "the game was won"
 
@@ -132,8 +146,12 @@ class Session:
         run = Run(about, Record(about.game, (play,)), self.model)
         if isinstance(self.player, Learner):
             facts = facts | {"steps_predicted": self.player.predicted, "obstacle": self.player.stopped_by}
-            run = replace(run, model=self.player.source(), book=self.player.book())
-            folder.save_model(run.model or "")
+            model, book = self.player.source(), self.player.book()
+            if not facts.get("cut_short"):
+                with suppress(BadInput):  # A model that can't be pruned is still the model.
+                    model, book = pruned(model, run.record, book)
+            run = replace(run, model=model, book=book)
+            folder.save_model(model)
             folder.save_book(run.book)
         run = replace(run, about=replace(about, facts=about.facts | facts))
         folder.save_about(run.about)
