@@ -115,8 +115,11 @@ def test_a_stale_proof_is_not_shown_and_edited_claims_are_flagged(visit, demo_ru
     claims = json.loads((run / "claims.json").read_text())
     claims["findings"][0]["minimum"] += 1
     (run / "claims.json").write_text(json.dumps(claims))
+    (run / "check.json").write_text(json.dumps(json.loads((run / "check.json").read_text()) | {"later": 2}))
     playproof.publish(run)
-    assert "may never have been checked" in visit(run).text(".notice")
+    page = visit(run)
+    assert "may never have been checked" in page.text(".notice")
+    assert "added 2 answers" in page.text("#cost")
     with (run / "model.py").open("a") as model:
         model.write("\n# Changed.\n")
     playproof.publish(run)

@@ -153,6 +153,8 @@ def test_frames_that_are_too_heavy_are_left_out_and_the_page_says_so(visit, tmp_
 def test_pointing_names_an_object_with_or_without_a_box(visit, toy):
     page = visit(toy, "#step-5")
     assert page.point_at(13, 21) == ["Gate", "board.gate", "(13, 21)"]
+    is_dimmed = "(veil, [x, y]) => veil.isPointInFill(new DOMPoint(x, y))"
+    assert [page.tab.eval_on_selector("#veil", is_dimmed, [x, 21.5]) for x in (11.5, 12.5, 16.5)] == [1, 0, 1]
     assert page.point_at(9, 9, "drawn") == ["block", "state.block", "(9, 9)"]
     page.tab.keyboard.press("ArrowLeft")
     assert page.texts("#pointed > *")[0] == "No object"

@@ -33,25 +33,32 @@ function paint(canvas, palette, pixels, opacity = () => 255) {
   canvas.getContext("2d").putImageData(image, 0, 0);
 }
 
-/** An SVG path along the border of the pixels that pass the test. */
-function outline(test) {
-  const inside = (x, y) => x >= 0 && y >= 0 && x < SIDE && y < SIDE && test(y * SIDE + x);
+/** An SVG path along the border of the pixels that are not 0. */
+function outline(mask) {
   let path = "";
-  for (let y = 0; y <= SIDE; y++) {
-    for (let x = 0; x <= SIDE; x++) {
-      const here = inside(x, y);
-      if (here !== inside(x, y - 1)) path += `M${x} ${y}h1`;
-      if (here !== inside(x - 1, y)) path += `M${x} ${y}v1`;
-    }
+  for (let at = 0; at < PIXELS; at++) {
+    if (!mask[at]) continue;
+    const x = at % SIDE;
+    const y = (at - x) / SIDE;
+    if (y === 0 || !mask[at - SIDE]) path += `M${x} ${y}h1`;
+    if (y === SIDE - 1 || !mask[at + SIDE]) path += `M${x} ${y + 1}h1`;
+    if (x === 0 || !mask[at - 1]) path += `M${x} ${y}v1`;
+    if (x === SIDE - 1 || !mask[at + 1]) path += `M${x + 1} ${y}v1`;
   }
   return path;
 }
 
-/** An SVG path that covers the pixels that pass the test. */
-function cover(test) {
+/** An SVG path that covers the pixels that are not 0. */
+function cover(mask) {
   let path = "";
-  for (let at = 0; at < PIXELS; at++) {
-    if (test(at)) path += `M${at % SIDE} ${Math.floor(at / SIDE)}h1v1h-1z`;
+  for (let start = 0, end = 1; start < PIXELS; start = end++) {
+    if (!mask[start]) continue;
+    while (end % SIDE && mask[end]) end++;
+    path += `M${start % SIDE} ${Math.floor(start / SIDE)}h${end - start}v1h${start - end}z`;
   }
   return path;
+}
+
+function population(mask) {
+  return mask.reduce((sum, value) => sum + (value !== 0), 0);
 }

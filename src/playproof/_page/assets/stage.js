@@ -41,7 +41,7 @@ class Stage {
     const shown = this.picture(frame === null ? stop.screen : frames[index][frame]);
     const before = stop.step && frame === null ? this.picture(stops[index - 1].screen) : shown;
     paint(byId("recorded"), palette, shown);
-    this.trace("changed", (at) => shown[at] !== before[at]);
+    this.trace("changed", shown.map((colour, at) => colour !== before[at]));
     const [id, x, y] = stop.action ?? [];
     byId("click").style.display = id === 6 ? "" : "none";
     if (id === 6) byId("click").setAttribute("transform", `translate(${x + 0.5} ${y + 0.5})`);
@@ -52,8 +52,8 @@ class Stage {
     this.point(this.pointer);
   }
 
-  trace(id, test) {
-    const path = outline(test);
+  trace(id, mask) {
+    const path = outline(mask);
     for (const layer of [id, `${id}-halo`]) byId(layer).setAttribute("d", path);
   }
 
@@ -75,11 +75,11 @@ class Stage {
   compare(stop) {
     const drawing = this.picture(stop.model[0]);
     const screen = this.picture(stop.screen);
-    const isWrong = (at) => drawing[at] !== UNDRAWN && drawing[at] !== screen[at];
+    const mistakes = drawing.map((colour, at) => colour !== UNDRAWN && colour !== screen[at]);
     paint(byId("drawn"), this.tape.palette, drawing);
-    this.trace("wrong", isWrong);
-    const wrong = drawing.filter((_, at) => isWrong(at)).length;
-    const undrawn = drawing.filter((colour) => colour === UNDRAWN).length;
+    this.trace("wrong", mistakes);
+    const wrong = population(mistakes);
+    const undrawn = population(drawing.map((colour) => colour === UNDRAWN));
     const faults = [wrong && `${counted(wrong)} wrong`, undrawn && `${counted(undrawn)} undrawn`].filter(Boolean);
     byId("agreement").textContent = faults.join(", ") || "pixel-exact";
     byId("agreement").className = wrong ? "bad" : undrawn ? "" : "good";
@@ -101,10 +101,12 @@ class Stage {
     for (const name of names) byId(`part-${name}`)?.classList.add("now");
   }
 
-  /** A function from a pixel to its type of object and its field. A box outranks a field that draws there. */
-  labelsAt(stop) {
+  /** What to call each pixel of a stop. A type outranks a field, and a box outranks what is drawn there. */
+  namesAt(stop) {
+    const { labels } = this.tape;
     const [boxes, fields] = stop.model.slice(1).map(this.picture);
-    return (at) => [this.tape.labels[boxes[at]], this.tape.labels[fields[at]]];
+    const words = labels.map(([, field]) => field.split(".").pop());
+    return Array.from(boxes, (box, at) => labels[box][0] || labels[fields[at]][0] || words[box || fields[at]]);
   }
 
   point(pixel) {
@@ -112,36 +114,28 @@ class Stage {
     const words = [];
     let veil = "";
     if (pixel !== null) {
-      const labels = this.labelsAt(this.stop);
-      const nameAt = (at) => {
-        const [box, drawnFrom] = labels(at);
-        return box[0] || drawnFrom[0] || (box[1] || drawnFrom[1]).split(".").pop();
-      };
-      const name = nameAt(pixel);
-      const fields = new Set(labels(pixel).map(([, field]) => field).filter(Boolean));
-      words.push(element("b", name || "No object"), element("code", [...fields].join(", ")));
+      const names = this.namesAt(this.stop);
+      const name = names[pixel];
+      const fields = this.stop.model.slice(1).map((map) => this.tape.labels[this.picture(map)[pixel]][1]);
+      words.push(element("b", name || "No object"), element("code", [...new Set(fields)].filter(Boolean).join(", ")));
       words.push(element("span", `(${pixel % SIDE}, ${Math.floor(pixel / SIDE)})`));
-      if (name && name !== "scenery") veil = cover((at) => nameAt(at) !== name);
+      if (name) veil = cover(names.map((other) => other !== name));
     }
     byId("pointed").replaceChildren(...words);
-    for (const path of document.querySelectorAll("#player .veil")) path.setAttribute("d", veil);
+    byId("veil").setAttribute("d", veil);
   }
 
   /** Beside each type of object, the opening screen that has most of it, with the rest faded. */
   illustrateKinds() {
     const openings = this.tape.stops.filter((stop) => !stop.step && stop.play === 1);
+    const named = openings.map((stop) => this.namesAt(stop));
     for (const canvas of document.querySelectorAll("canvas[data-kind]")) {
-      let most = 0;
-      for (const stop of openings) {
-        const labels = this.labelsAt(stop);
-        const isKind = (at) => labels(at).some(([kind]) => kind === canvas.dataset.kind);
-        const screen = this.picture(stop.screen);
-        const pixels = screen.filter((_, at) => isKind(at)).length;
-        if (pixels <= most) continue;
-        most = pixels;
-        paint(canvas, this.tape.palette, screen, (at) => (isKind(at) ? 255 : 56));
-        canvas.parentElement.hidden = false;
-      }
+      const masks = named.map((names) => names.map((name) => Number(name === canvas.dataset.kind)));
+      const sizes = masks.map(population);
+      const best = sizes.indexOf(Math.max(1, ...sizes));
+      if (best < 0) continue;
+      paint(canvas, this.tape.palette, this.picture(openings[best].screen), (at) => (masks[best][at] ? 255 : 56));
+      canvas.parentElement.hidden = false;
     }
   }
 }
