@@ -51,10 +51,10 @@ ROOM = 3
 PITCH = 6
 MAZE = Box(0, 0, 64, 63)
 BAR = Bar(Box(0, 63, 64, 1), Side.RIGHT, 6, 0, Rounding.HALF_EVEN)
-UP = (0, -1)
-DOWN = (0, 1)
-LEFT = (-1, 0)
-RIGHT = (1, 0)
+UP: tuple[int, int] = (0, -1)
+DOWN: tuple[int, int] = (0, 1)
+LEFT: tuple[int, int] = (-1, 0)
+RIGHT: tuple[int, int] = (1, 0)
 HEADING_OF_KEY: tuple[tuple[int, int], ...] = ((0, 0), UP, DOWN, LEFT, RIGHT)
 # Which of two alike is drawn on top when they share a room: by the way that each set out, lowest first.
 SENTRY_LAYERS: tuple[tuple[int, int], ...] = (LEFT, RIGHT, UP, DOWN)
