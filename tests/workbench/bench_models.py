@@ -2,6 +2,8 @@
 
 import re
 
+from playproof._games.engine import EngineGame
+from playproof._games.practice import crates
 from playproof._workbench.guide import guide
 from playproof._workbench.starting import Start, start
 
@@ -17,5 +19,14 @@ def edited(old, new, source=EXAMPLE):
 SPENDS_DOUBLE = edited("state.spent + 1", "state.spent + 2")
 
 
+class Crates:
+    """The game in this process, which saves starting another in each test."""
+
+    id, baselines = "crates", None
+
+    def start(self, seed):
+        return EngineGame(crates.Crates())
+
+
 def started(path, **how):
-    return start("crates", path, Start(**how))
+    return start(Crates(), path, Start(**how))

@@ -2,12 +2,15 @@
 
 import json
 import os
+import subprocess
+import sys
 import threading
+import time
 import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from bench_models import LEVEL_ONE
+from bench_models import LEVEL_ONE, Crates
 
 from playproof._errors import BadInput
 from playproof._workbench.driver import play_with_llm
@@ -28,7 +31,9 @@ class Handler(BaseHTTPRequestHandler):
         status, body = reply
         data = body.encode() if isinstance(body, str) else json.dumps(body).encode()
         self.send_response(status)
-        self.send_header("Content-Type", "application/json")
+        self.send_header(
+            "Content-Type", "text/event-stream" if data.startswith(b"event:") else "application/json"
+        )
         self.send_header("Content-Length", str(len(data)))
         self.end_headers()
         self.wfile.write(data)
@@ -74,7 +79,7 @@ def error(status, message):
 
 def play(server, out, *script, llm="openai-chat:local", **options):
     server.script += script
-    return play_with_llm("crates", out, llm, proof=False, **options)
+    return play_with_llm(Crates(), out, llm, proof=False, **options)
 
 
 def test_limits_time_outs_and_broken_answers_are_retried_with_back_off(server, tmp_path, monkeypatch):
@@ -97,7 +102,7 @@ def test_broken_calls_are_explained_to_the_model(server, tmp_path):
     assert play(server, tmp_path, *broken, call("act", {"actions": "4"}), call("finish")).actions == 1
     answers = [request["messages"][-1]["content"] for request in server.requests[1:4]]
     for answer, reason in zip(
-        answers, ["Invalid JSON", "no such tool", "step: Input should be a valid integer"]
+        answers, ["not a JSON object", "no such tool", "step: Input should be a valid integer"]
     ):
         assert reason in answer
 
@@ -143,21 +148,41 @@ def test_a_server_that_takes_no_images_gets_text(server, tmp_path):
 
 def test_anthropic_is_asked_to_cache_and_gets_its_reasoning_back(server, tmp_path):
     def message(tool):
-        thought = {"type": "thinking", "thinking": "Hm.", "signature": "signed"}
-        content = [thought, {"type": "tool_use", "id": tool, "name": tool, "input": {}}]
         usage = {"input_tokens": 10, "output_tokens": 10}
-        return 200, {
-            "id": tool,
-            "type": "message",
-            "role": "assistant",
-            "model": "claude-sonnet-4-5",
-            "content": content,
-            "stop_reason": "tool_use",
-            "usage": usage,
-        }
+        head = {"id": tool, "role": "assistant", "model": "claude-sonnet-4-5", "content": [], "usage": usage}
+        thought = {"type": "thinking", "thinking": "Hm.", "signature": "signed"}
+        events = [("message_start", {"message": head})]
+        for index, block in enumerate([thought, {"type": "tool_use", "id": tool, "name": tool, "input": {}}]):
+            events += [("content_block_start", {"index": index, "content_block": block})]
+            events += [("content_block_stop", {"index": index})]
+        events += [
+            ("message_delta", {"delta": {"stop_reason": "tool_use"}, "usage": usage}),
+            ("message_stop", {}),
+        ]
+        return 200, "".join(
+            f"event: {kind}\ndata: {json.dumps({'type': kind, **data})}\n\n" for kind, data in events
+        )
 
     play(server, tmp_path, message("look"), message("finish"), llm="anthropic:claude-sonnet-4-5")
     second = server.requests[1]
     assert "cache_control" in json.dumps(second)
     assert second["thinking"]["type"] == "enabled"
     assert second["messages"][1]["content"][0]["signature"] == "signed"
+
+
+def test_the_command_goes_on_after_it_is_killed(server, tmp_path):
+    command = [sys.executable, "-m", "playproof", "play", "crates", "--out", tmp_path, "--no-proof", "--json"]
+    command += ["--llm", "openai-chat:local", "--no-gate", "--resume"]
+    server.script += [
+        call("act", {"actions": LEVEL_ONE}),
+        HANG,
+        call("act", {"actions": "4"}),
+        call("finish"),
+    ]
+    with subprocess.Popen(command) as process:
+        while len(server.requests) < 2 and process.poll() is None:
+            time.sleep(0.05)
+        process.kill()
+    summary = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+    assert (summary["levels_cleared"], summary["actions"], summary["facts"]["gate"]) == (1, 5, False)
+    assert server.requests[2]["messages"][:-1] == server.requests[1]["messages"]

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from bench_models import EXAMPLE, LEVEL_ONE, SPENDS_DOUBLE
+from bench_models import EXAMPLE, LEVEL_ONE, SPENDS_DOUBLE, Crates
 
 from playproof._errors import BadInput
 from playproof._workbench.driver import play_with_llm
@@ -29,7 +29,7 @@ def play(out, *script, **options):
         requests.append(list(messages))
         return script[len(requests) - 1]
 
-    return play_with_llm("crates", out, FunctionModel(answer), proof=False, **options), requests
+    return play_with_llm(Crates(), out, FunctionModel(answer), proof=False, **options), requests
 
 
 def told(request):

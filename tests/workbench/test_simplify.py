@@ -87,7 +87,7 @@ def test_a_rewrite_that_says_as_much_is_accepted(run):
         (
             edited(
                 "stack((screen, *",
-                "stack((erase(screen, fill(Box(0, 0, 1, 1), 0)), *",
+                "stack((erase(screen, fill(Box(1, 1, 1, 1), 0)), *",
                 edited("Bar, Box", "Bar, erase, Box"),
             ),
             "draws 4,095 pixels on step 1, down from 4,096",

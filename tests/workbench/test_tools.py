@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 import playproof.model
 from playproof._cli import app
 from playproof._errors import BadInput, FalseClaim
+from playproof._games.practice import crates
 from playproof._record.steps import RESET, Action
 from playproof._runs.inputs import read_screen
 from playproof._workbench.guide import guide
@@ -102,6 +103,16 @@ def test_the_summary_records_a_gate_that_was_ever_off(tmp_path):
         assert [bench.act("4 4").data["sent"] for _ in range(2)] == [1, 1]
     with started(tmp_path, resume=True) as bench:
         assert bench.publish(proof=False).facts["gate"] is False
+
+
+def test_a_play_that_its_game_no_longer_repeats_cannot_go_on(tmp_path, monkeypatch):
+    with started(tmp_path) as bench:
+        bench.act("4")
+    monkeypatch.setitem(crates.DIRECTIONS, 4, (0, 1))
+    with started(tmp_path, resume=True) as bench:
+        with pytest.raises(BadInput, match="no longer repeats it: at step 1"):
+            bench.act("4")
+        assert len(bench.table.play.steps) == 1
 
 
 def test_a_model_outside_the_language_leaves_the_saved_one(bench):

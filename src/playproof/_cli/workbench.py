@@ -1,5 +1,7 @@
 """The workbench's verbs. Each opens the run folder, uses one tool and closes it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -22,6 +24,7 @@ from playproof._errors import BadInput
 
 if TYPE_CHECKING:
     from playproof._workbench.reply import Reply
+    from playproof._workbench.tools import Workbench
 
 app = typer.Typer()
 
@@ -107,17 +110,16 @@ def look(
     as_json: AsJson = False,
 ) -> None:
     """Look at any step of a run or a recording."""
-    from playproof._language.worker import new_worker
     from playproof._runs.inputs import model_source, open_record
     from playproof._workbench import looking
 
     views = [*(show or (["model"] if model else [] if png else ["screen"])), *["png"] * bool(png)]
     if "png" in views and not png:
         raise BadInput("an image needs a file: give --png FILE")
-    with live_progress(), new_worker() as worker:
+    with live_progress():
         run = open_record(record)
         run = replace(run, model=model_source(model)) if model else run
-        reply = looking.look(run, looking.Sight(views, step, level, frame, region, play), worker)
+        reply = looking.look(run, looking.Sight(views, step, level, frame, region, play))
     if png and reply.png:
         png.write_bytes(reply.png)
     _show(reply, as_json)
@@ -133,9 +135,8 @@ def act(
     as_json: AsJson = False,
 ) -> None:
     """Send actions until the first surprise, level change or loss. Exits 1 if the gate is closed."""
-    from playproof._workbench.starting import reopen
 
-    with live_progress(), reopen(run) as bench:
+    with _reopened(run) as bench:
         reply = bench.act(" ".join(actions))
     _show(reply, as_json)
 
@@ -149,9 +150,8 @@ def write(
 ) -> None:
     """Make a model the run's, and check it. Exits 1 if it is wrong on a step."""
     from playproof._runs.inputs import model_source
-    from playproof._workbench.starting import reopen
 
-    with live_progress(), reopen(run) as bench:
+    with _reopened(run) as bench:
         reply = bench.write(model_source(file), why)
     _show(reply, as_json)
 
@@ -163,9 +163,8 @@ def plan(
     as_json: AsJson = False,
 ) -> None:
     """Search the model for a win of this level. Exits 1 if there is none, and 3 if time runs out."""
-    from playproof._workbench.starting import reopen
 
-    with live_progress(), reopen(run) as bench:
+    with _reopened(run) as bench:
         reply = bench.plan(seconds)
     _show(reply, as_json)
 
@@ -189,9 +188,8 @@ def simplify(
 @app.command()
 def finish(run: RunArgument, no_proof: NoProof = False, as_json: AsJson = False) -> None:
     """Certify and publish a run as it stands. It can still go on afterwards."""
-    from playproof._workbench.starting import reopen
 
-    with live_progress() as progress, reopen(run, progress) as bench:
+    with _reopened(run) as bench:
         summary = bench.publish(proof=not no_proof)
     emit_run(summary, run, as_json=as_json)
 
@@ -204,6 +202,15 @@ def mcp(games: Games = None) -> None:
     with needing("mcp"):
         from playproof._workbench.server import serve
     serve(games)
+
+
+@contextmanager
+def _reopened(run: Path) -> Iterator["Workbench"]:
+    from playproof._language.worker import one_worker
+    from playproof._workbench.starting import reopen
+
+    with live_progress() as progress, one_worker(), reopen(run, progress) as bench:
+        yield bench
 
 
 def _show(reply: "Reply", as_json: bool) -> None:

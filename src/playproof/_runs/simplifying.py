@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from playproof._errors import BadInput, FalseClaim
-from playproof._language.worker import in_worker
+from playproof._language.worker import in_worker, one_worker
 from playproof._record.book import Book
 from playproof._record.steps import Record
 from playproof._runs.certifying import finish, replace_model
@@ -39,6 +39,7 @@ class SimplifyResult:
         )
 
 
+@one_worker()
 def simplify(
     run: Place,
     rewrite: Place | ModelFile | None = None,

@@ -28,6 +28,7 @@ _MOST_USELESS_REPLIES = 4
 _CONTEXT_TOKENS = 120_000
 _SHARE_OF_WINDOW = 0.7
 _LONGEST_RECAP = 12_000
+_CALL_A_TOOL = "Call a tool. To stop, call `finish`."
 _OUT_OF_TIME = "the limit on time was reached"
 
 
@@ -72,7 +73,7 @@ class Conversation:
             parts = [self._answer(call) for call in response.tool_calls]
             useless = 0 if any(part.outcome == "success" for part in parts) else useless + 1
             self.transcript.add(
-                ModelRequest(parts or [UserPromptPart("Call a tool. To stop, call `finish`.")])
+                ModelRequest(parts) if parts else ModelRequest([UserPromptPart(_CALL_A_TOOL)])
             )
             if self._finished:
                 return "the language model finished"
@@ -136,10 +137,13 @@ class Conversation:
         if name not in self._tools:
             return retry(f"There is no such tool. The tools are {', '.join(self._tools)}.")
         try:
-            arguments = self._tools[name].function_schema.validator.validate_json(call.args_as_json_str())
+            given = call.args_as_dict(raise_if_invalid=True)
+            arguments = self._tools[name].function_schema.validator.validate_python(given)
         except ValidationError as error:
             problems = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:3])
             return retry(f"The arguments do not fit the tool: {'; '.join(problems)}")
+        except (ValueError, AssertionError) as error:
+            return retry(f"The arguments are not a JSON object: {error}")
         if name == Workbench.finish.__name__:  # The driver does that, however the conversation ends.
             self._finished = True
             return ToolReturnPart(name, "Finished.", call.tool_call_id)

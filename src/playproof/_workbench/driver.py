@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from playproof._errors import BadInput, PlayproofError
 from playproof._games.game import GameSource
+from playproof._language.worker import one_worker
 from playproof._record.limits import MAX_STEPS
 from playproof._runs.inputs import Place
 from playproof._runs.progress import Progress, silent
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from playproof._workbench.transcript import Transcript
 
 
+@one_worker()
 def play_with_llm(
     game: Place | GameSource,
     out: Place,

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
-from playproof._child import Child
 from playproof._errors import BadInput
+from playproof._language.worker import in_worker
 from playproof._record.screens import Screen
 from playproof._record.steps import Observation, Play, Step
 from playproof._store.run import Run
@@ -43,7 +43,7 @@ class _Moment:
     screen: Screen
 
 
-def look(run: Run, sight: Sight, worker: Child) -> Reply:
+def look(run: Run, sight: Sight) -> Reply:
     if not 1 <= sight.play <= len(run.record.plays):
         raise BadInput(f"there is no play {sight.play}: the record has {len(run.record.plays)}")
     if unknown := set(sight.views) - set(VIEWS):
@@ -51,7 +51,7 @@ def look(run: Run, sight: Sight, worker: Child) -> Reply:
     whole, region = run.record.plays[sight.play - 1], read_region(sight.region)
     moment = _moment(whole, sight)
     texts = [_heading(whole, moment, sight)]
-    texts += (_view(view, run, moment, sight, region, worker) for view in sight.views if view != "png")
+    texts += (_view(view, run, moment, sight, region) for view in sight.views if view != "png")
     png = views.screen_png(moment.screen, region) if "png" in sight.views else None
     return Reply("\n".join(texts), standing(moment.play), png)
 
@@ -109,7 +109,7 @@ def _heading(whole: Play, moment: _Moment, sight: Sight) -> str:
     return f"{head}. {standing_text(moment.play.latest)}"
 
 
-def _view(view: str, run: Run, moment: _Moment, sight: Sight, region: Box, worker: Child) -> str:
+def _view(view: str, run: Run, moment: _Moment, sight: Sight, region: Box) -> str:
     step = moment.step
     match view:
         case "screen":
@@ -129,7 +129,7 @@ def _view(view: str, run: Run, moment: _Moment, sight: Sight, region: Box, worke
             return run.model or ""
         case "model":
             opening = step is None or (moment.screen != step.settled and sight.frame is None)
-            inside = worker.call(jobs.inside, run.model, moment.play, opening, seconds=JOB_SECONDS)
+            inside = in_worker(jobs.inside, run.model, moment.play, opening, seconds=JOB_SECONDS)
             screen = moment.play.latest.screen if opening or not step else step.settled
             patches = views.changes_text(inside.drawn, screen, region, ("the model", "the game"))
             return "\n".join([*inside.lines, *[patches] * (inside.drawn != screen)])

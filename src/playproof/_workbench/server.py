@@ -11,6 +11,7 @@ from mcp.server.mcpserver import Image, MCPServer
 from mcp.types import CallToolResult, ContentBlock, TextContent
 
 from playproof._errors import BadInput, PlayproofError
+from playproof._language.worker import one_worker
 from playproof._workbench import starting
 from playproof._workbench.guide import guide
 from playproof._workbench.instructions import METHOD
@@ -27,7 +28,8 @@ def serve(games: Path | None) -> None:
     for tool in tools:
         server.add_tool(desk.served(tool), description=inspect.getdoc(tool), structured_output=False)
     try:
-        server.run("stdio")
+        with one_worker():
+            server.run("stdio")
     finally:
         desk.close()
 

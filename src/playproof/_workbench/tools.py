@@ -14,7 +14,7 @@ from playproof._errors import BadInput, FalseClaim, Undecided
 from playproof._games.game import Refused
 from playproof._language.program import parse_model
 from playproof._language.refusal import ModelError
-from playproof._language.worker import new_worker
+from playproof._language.worker import in_worker
 from playproof._plan import Found, Limits, OutOfBudget, Result
 from playproof._proof.claims import Question
 from playproof._proof.values import screen_digits
@@ -43,11 +43,11 @@ _SUCCESSORS_A_SECOND = 200_000
 
 
 class Workbench:
-    """One run, locked until closed. `starting.py` makes these."""
+    """One run, locked until closed. `starting.py` makes these. Use one within `one_worker`, for speed."""
 
     def __init__(self, table: Table, author: str | None, progress: Progress = silent) -> None:
         self.table, self.max_actions = table, MAX_STEPS
-        self._progress, self._worker = progress, new_worker()
+        self._progress = progress
         earlier = table.run.about.author
         self._author = author or (AUTHOR if earlier in (names.LEARNER, names.GIVEN) else earlier)
         self._assessed: tuple[str, Record, jobs.Assessment] | None = None
@@ -67,7 +67,7 @@ class Workbench:
         history: a line a step. model: the model's state there and what it draws wrongly, and at a `level`
         its board. source: the model file. book: the concept book. `region` is "x,y,width,height".
         """
-        return looking.look(self.table.run, Sight(show, step, level, frame, region), self._worker)
+        return looking.look(self.table.run, Sight(show, step, level, frame, region))
 
     def act(self, actions: str) -> Reply:
         """Send actions, as in "1 4x3 6,10,20 reset": key 1, key 4 thrice, a click at x 10 y 20, a reset.
@@ -125,9 +125,7 @@ class Workbench:
         lost = play.latest.state == "GAME_OVER"
         for reset in [False] * (not lost) + [True] * (lost or not play.reset_would_restart):
             arguments = (source, found.position, play.latest.available_actions, reset, limits)
-            results.append(
-                result := self._worker.call(jobs.search, *arguments, seconds=JOB_SECONDS + 4 * seconds)
-            )
+            results.append(result := in_worker(jobs.search, *arguments, seconds=JOB_SECONDS + 4 * seconds))
             if isinstance(result, Found):
                 self.table.note(replace(self.table.notes, plan=result.actions))
                 doubt = "\nThe model is wrong on the record, so this may fail." * bool(found.first_wrong)
@@ -207,7 +205,6 @@ class Workbench:
         return Reply("\n".join(lines), standing(play))
 
     def close(self) -> None:
-        self._worker.close()
         self.table.close()
 
     def __enter__(self) -> Self:
@@ -233,7 +230,7 @@ class Workbench:
             self._assessed = (
                 source,
                 record,
-                self._worker.call(jobs.assess, source, record, seconds=JOB_SECONDS),
+                in_worker(jobs.assess, source, record, seconds=JOB_SECONDS),
             )
         found = self._assessed[2]
         if source != table.run.model:
@@ -295,7 +292,7 @@ class Workbench:
 
     def _follow(self, position: jobs.Position, step: Step) -> tuple[jobs.Position, str]:
         try:
-            followed = self._worker.call(jobs.follow, self._source(), position, step, seconds=JOB_SECONDS)
+            followed = in_worker(jobs.follow, self._source(), position, step, seconds=JOB_SECONDS)
         except BadInput as error:
             return position, f"Stopped: {error}."
         if (wrong := followed.wrong) is None:
