@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from small_models import FLIPS
+from small_models import FLIPS, MISS
 
 from playproof import BadInput, load_model
 from playproof._language.model import load
@@ -38,6 +38,7 @@ LINES = FLIPS.count("\n")
             "must be a function (Board, State, Action)",
         ),
         ("@wins\ndef f(b: Board, s: State) -> bool:\n    return True", 1, "one `@wins`"),
+        ("A, B = 0, 2", 1, "give each constant a line of its own"),
         ("def f(:", 1, "this is not Python"),
     ],
 )
@@ -45,6 +46,13 @@ def test_the_line_and_the_cause_are_named(text, line, words):
     with pytest.raises(BadInput) as refusal:
         parse_model(FLIPS + text, "mine.py")
     assert f"mine.py, line {LINES + line}: " in str(refusal.value) and words in str(refusal.value)
+
+
+def test_a_constant_of_two_numbers_serves_as_a_pair():
+    source = FLIPS + "UP = (0, -1)\nWAYS: tuple[tuple[int, int], ...] = (UP, (1, 0))\n"
+    model = load(source.replace("state.spent + 1", "WAYS[0][1]"))
+    level = model.read(bytes(4096), 1)
+    assert model.run(level, level.fresh, [MISS])[1] == -1
 
 
 def test_perception_cannot_reach_lean():

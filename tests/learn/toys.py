@@ -1,4 +1,4 @@
-"""Small key games with one twist each, drawn as plain cells. They are written apart from the learner's rules."""
+"""Small key games with one twist each, drawn as plain cells. They share no code with the learner."""
 
 import numpy as np
 

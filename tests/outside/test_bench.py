@@ -1,5 +1,6 @@
 """`bench`: its figures, its files, and what it survives."""
 
+import itertools
 import json
 import os
 import signal
@@ -20,7 +21,6 @@ from playproof._bench.judging import is_strict, judged
 from playproof._bench.results import LevelResult, PlayResult, totals_of
 from playproof._games.find import find_game
 
-
 # Dask finds its own address by aiming a socket at a public one, so the tests answer for it.
 _WORKER = """
 import distributed.utils
@@ -37,12 +37,12 @@ def _wait_for(file, alive):
 
 
 def test_the_learner_beside_a_baseline_in_disguise(tmp_path):
-    arguments = ["lanterns", "--agent", "learner", "--agent", "random", "--max-actions", 10, "--disguise"]
+    arguments = ["lanterns", "--agent", "learner", "--agent", "random", "--max-actions", 14, "--disguise"]
     result = json.loads(run_command("bench", *arguments, "--out", tmp_path, "--json").stdout)
     assert result == json.loads((tmp_path / "results.json").read_text())
     (learner, random), play = result["totals"], result["plays"][0]
     assert learner["cleared"] >= learner["explained"] == learner["certified"] >= learner["strict"] >= 1
-    assert random["explained"] == 0 and random["actions"] == 10 and random["predicted"] is None
+    assert random["explained"] == 0 and random["actions"] == 14 and random["predicted"] is None
     assert 0 < play["predicted"] < 1 and play["cpu_seconds"] > 0 and play["peak_megabytes"] > 0
     assert play["cleared"][0]["fresh_steps"] > 0 and play["error"] is None
 
@@ -56,16 +56,15 @@ def test_the_learner_beside_a_baseline_in_disguise(tmp_path):
     assert "| lanterns | random " in (tmp_path / "results.md").read_text()
 
 
-def test_a_model_that_only_fits_its_record_is_not_strict(tmp_path):
-    """The second game is the recorded one for as long as the record goes, and unlike it afterwards."""
-    playproof.play("lanterns", tmp_path, max_actions=10, proof=False)
-    known = {step.action for step in recorded(tmp_path).steps} | {playproof.Action(0)}
+def test_a_model_that_fails_on_fresh_steps_is_not_strict(tmp_path):
+    """The second game opens as the recorded one does, but ignores every third click."""
+    playproof.play(Unguarded("lanterns"), tmp_path, max_actions=14, proof=False)
 
     class Fickle(Unguarded):
         def start(self, seed):
-            game = super().start(seed)
+            game, heard = super().start(seed), itertools.cycle((True, True, False))
             act = game.act
-            game.act = lambda action: act(action if action in known else action._replace(x=63 - action.x))
+            game.act = lambda action: act(action if action.id != 6 or next(heard) else playproof.Action(6))
             return game
 
     blank = PlayResult(agent="learner", game="lanterns", seed=0, run="")

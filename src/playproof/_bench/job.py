@@ -20,9 +20,11 @@ from playproof._games.game import GameSource
 from playproof._runs.players import LEARNER, described, named_player
 from playproof._runs.session import Budget, Session
 
-_GRACE_SECONDS = 10
+_GRACE_SECONDS = 5
+_WALL_SECONDS_TO_START = 60
 _WALL_SECONDS_PER_CPU_SECOND = 10
 _WALL_SECONDS_PER_ACTION = 0.5
+_SAVING_SECONDS = 15
 _JUDGING_SECONDS = 7200
 
 
@@ -72,7 +74,7 @@ def run_job(job: Job, started: Callable[[Child], Child] = lambda child: child) -
     patience = (
         _WALL_SECONDS_PER_CPU_SECOND * settings.max_seconds
         + _WALL_SECONDS_PER_ACTION * settings.max_actions
-        + 3 * _GRACE_SECONDS
+        + _WALL_SECONDS_TO_START
     )
     with tempfile.TemporaryDirectory(prefix="playproof-", ignore_cleanup_errors=True) as name:
         path = Path(name, "run")
@@ -109,22 +111,24 @@ def _played(job: Job, path: Path) -> PlayResult:
         error = f"the play needed more than {settings.max_megabytes} MB of memory"
     except Exception as failure:
         error = f"the play crashed: {described(failure)}"
+    signal.setitimer(signal.ITIMER_REAL, 0)
     cpu_seconds = round(time.process_time() - started, 2)
     return replace(job.failed(error), cpu_seconds=cpu_seconds, peak_megabytes=_peak_megabytes())
 
 
 def _cut_off_after(seconds: float) -> None:
     """The budget is looked at between actions. This stops a player that never comes back with one."""
+    deadline = time.process_time() + seconds
 
-    def stop(*_: object) -> None:
-        signal.signal(signal.SIGXCPU, signal.SIG_DFL)
-        resource.setrlimit(resource.RLIMIT_CPU, (limit + _GRACE_SECONDS, hard))
-        raise BadInput(f"the player ran far past its time, and was stopped after {seconds:g} s of CPU")
+    def look(*_: object) -> None:
+        nonlocal deadline
+        if time.process_time() > deadline:
+            deadline += _SAVING_SECONDS
+            raise BadInput(f"the player ran far past its time, and was stopped after {seconds:g} s of CPU")
 
-    limit, hard = int(time.process_time() + seconds) + 1, resource.getrlimit(resource.RLIMIT_CPU)[1]
-    signal.signal(signal.SIGXCPU, stop)
-    with suppress(ValueError, OverflowError):  # The system's own limit is lower.
-        resource.setrlimit(resource.RLIMIT_CPU, (limit, hard))
+    # The system's limit on CPU would pass to the game's process, whose time isn't the player's.
+    signal.signal(signal.SIGALRM, look)
+    signal.setitimer(signal.ITIMER_REAL, 1, 1)
 
 
 def _peak_megabytes() -> int:

@@ -75,6 +75,12 @@ def convert(node: ast.AST, value: tree.Expression, wanted: Type) -> tree.Express
     if isinstance(wanted, Many) and isinstance(value.type, Fixed) and set(value.type.items) == {wanted.item}:
         items = (tree.Field(wanted.item, value, position) for position in range(len(value.type.items)))
         return tree.Build(wanted, tuple(items))
+    # A constant such as `UP = (0, -1)` is a pair wherever one is wanted.
+    written = value.constant.value if isinstance(value, tree.Global) else None
+    if isinstance(wanted, Fixed) and isinstance(written, tree.Build) and isinstance(value.type, Many):
+        kinds = tuple(item.type for item in written.items)
+        if kinds == wanted.items:
+            return tree.Build(wanted, written.items)
     hint = ""
     if value.type == Maybe(wanted):
         hint = "; test it with `is None` first"

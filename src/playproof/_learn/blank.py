@@ -2,8 +2,9 @@
 
 from playproof._language.types import Value
 from playproof._learn.draft import Draft
-from playproof._learn.evidence import Evidence, Stay
+from playproof._learn.evidence import Evidence, Stay, Trial
 from playproof._learn.theory import Advice, Theory
+from playproof._record.screens import as_grid
 
 
 class Blank(Theory):
@@ -16,6 +17,10 @@ class Blank(Theory):
 
     def seen(self, stay: Stay, position: int) -> Value | None:
         return ()
+
+    def misses(self, stay: Stay, position: int, trial: Trial) -> int:
+        changed = as_grid(trial.before) != as_grid(trial.after)
+        return int((changed & ~self.evidence.gauges.mask(stay.level)).sum())
 
     def advise(self, effort: int) -> Advice:
         return Advice(obstacle="perception")

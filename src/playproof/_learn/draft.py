@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from typing import NamedTuple
 
 import playproof.model
-from playproof._learn.spelling import COLOUR_NAMES, WIDTH, block, call, indented, listed, sentence
+from playproof._learn.spelling import COLOUR_NAMES, WIDTH, block, call, indented, listed, row, sentence
 
 SITUATION = "board: Board, state: State"
 SCENERY = "board.scenery"
@@ -75,12 +75,11 @@ class Draft:
     goals: tuple[Condition, ...] = ()
     losses: tuple[Condition, ...] = ()
     rival_losses: tuple[Condition, ...] = ()
-    undrawn: str = ""
+    undrawn: tuple[str, ...] = ()
 
     def __add__(self, other: "Draft") -> "Draft":
-        pieces = [field.name for field in fields(self) if field.name != "undrawn"]
-        joined = {name: tuple(dict.fromkeys(getattr(self, name) + getattr(other, name))) for name in pieces}
-        return Draft(**joined, undrawn=other.undrawn or self.undrawn)
+        names = [field.name for field in fields(self)]
+        return Draft(*(tuple(dict.fromkeys(getattr(self, name) + getattr(other, name))) for name in names))
 
     def source(self) -> str:
         board = [f"{name}: {kind}" for name, kind, _ in self.board]
@@ -117,7 +116,8 @@ class Draft:
     def _draw(self) -> str:
         layers = self.layers if SCENERY in self.layers else (SCENERY, *self.layers)
         if self.undrawn:
-            body = block("picture = stack(", layers, ")") + f"\nreturn erase(picture, {self.undrawn})"
+            gaps = self.undrawn[0] if len(self.undrawn) == 1 else f"stack({row(self.undrawn)})"
+            body = block("picture = stack(", layers, ")") + f"\nreturn erase(picture, {gaps})"
         else:
             body = block("return stack(", layers, ")")
         but = ", less the parts that are not understood" if self.undrawn else ""

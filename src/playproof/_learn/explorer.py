@@ -11,6 +11,7 @@ from playproof._learn.echoes import wiped
 from playproof._learn.evidence import Evidence, Stay, Trial
 from playproof._learn.hunches import Hunches
 from playproof._learn.options import Option, options_on
+from playproof._learn.trends import trends_of
 from playproof._record.screens import Screen, as_grid
 from playproof._record.steps import CLICK_ID, RESET, Action, Outcome, Play
 
@@ -130,7 +131,7 @@ class Scout:
         evidence = self._evidence
         mapping = (
             stay,
-            len(evidence.gauges.bars(stay.level)),
+            int(evidence.gauges.mask(stay.level).sum()),
             evidence.echoes.seen and evidence.grid(stay.level),
         )
         if self._mapped != mapping:
@@ -139,7 +140,7 @@ class Scout:
             self._features: set[Hashable] = set()
             self._places = _Odds()
             self._start = self._here = self._node(stay, 0)
-            self._hunches = Hunches(self._start.screen)
+            self._hunches = Hunches(self._start.screen, trends_of(evidence))
         for position in range(self._done, len(stay.trials)):
             self._follow(stay, position)
         self._done = len(stay.trials)

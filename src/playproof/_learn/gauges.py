@@ -13,6 +13,7 @@ _MARGIN = 5
 _THICKEST = 4
 _SHORTEST = 8
 _LONGEST_TICK = 8
+_PIPS = 5
 _INWARDS = {Side.LEFT: (1, 0), Side.RIGHT: (-1, 0), Side.TOP: (0, 1), Side.BOTTOM: (0, -1)}
 _OPPOSITE = {Side.LEFT: Side.RIGHT, Side.RIGHT: Side.LEFT, Side.TOP: Side.BOTTOM, Side.BOTTOM: Side.TOP}
 
@@ -34,6 +35,7 @@ class _Level:
     ticks: list[_Tick] = field(default_factory=list)
     mask: Mask = field(default_factory=lambda: mask_of(()))
     moves: int = 0
+    pips: dict[tuple[Box, int, int], list[tuple[int, Box]]] = field(default_factory=dict)
 
 
 class Gauges:
@@ -58,6 +60,7 @@ class Gauges:
 
     def restart(self, level: int) -> None:
         self._levels[level].ticks.clear()
+        self._levels[level].pips.clear()
         self._levels[level].moves = 0
 
     def watch(self, level: int, before: Screen, after: Screen) -> None:
@@ -73,6 +76,7 @@ class Gauges:
                 tick = _continued(_Tick(box, full, empty, box, (known.moves,)), known.ticks, new)
                 self._add(known, _visible_bar(known.opening, tick) or _growing_bar(known.opening, tick))
                 known.ticks = [*known.ticks[-32:], tick]
+                _mask_if_pips(known, tick, new)
 
     def moves_left(self, level: int, screen: Screen) -> float:
         """A guess from the pace at which this attempt has emptied the longest bar."""
@@ -87,7 +91,7 @@ class Gauges:
     def _add(self, known: _Level, bar: Bar | None) -> None:
         if bar and not any(overlaps(bar.box, other.box) for other in known.bars):
             known.bars.append(bar)
-            known.mask = mask_of(other.box for other in known.bars)
+            known.mask = known.mask | mask_of([bar.box])
 
 
 def emptied(bar: Bar, screen: Screen) -> int:
@@ -132,6 +136,23 @@ def _growing_bar(opening: Grid, tick: _Tick) -> Bar | None:
     side = next((side for side, way in _INWARDS.items() if way == (dx, dy)), None)
     bar = side and _strip(opening, end_of(tick.first, side, 1), side, tick.full, tick.empty)
     return bar if bar and _near_edge(bar.box) and min(bar.box.width, bar.box.height) <= 2 else None
+
+
+def _mask_if_pips(known: _Level, tick: _Tick, now: Grid) -> None:
+    """A row of separate marks that go out at an even pace is no bar to model, but it is no state either."""
+    x, y, width, height = tick.box
+    for line in (Box(0, y, SIDE, height), Box(x, 0, width, SIDE)):
+        if _near_edge(line) and min(line[2:]) < _THICKEST:
+            pips = known.pips.setdefault((line, tick.full, tick.empty), [])
+            pips.append((known.moves, tick.box))
+            gaps = np.diff([move for move, _ in pips[-_PIPS:]])
+            lasting = all((inside(now, box) == tick.empty).all() for _, box in pips[-_PIPS:])
+            if (
+                len({box for _, box in pips[-_PIPS:]}) == _PIPS
+                and lasting
+                and 0 < gaps.min() >= gaps.max() - 1
+            ):
+                known.mask = known.mask | mask_of([line])
 
 
 def _strip(opening: Grid, start: Box, side: Side, full: int, empty: int) -> Bar | None:

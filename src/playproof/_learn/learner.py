@@ -19,6 +19,7 @@ _FREE_REVISIONS = 16
 _EFFORT = 400_000
 _EFFORT_PER_SECOND = 2_500
 _LEAST_EFFORT = 5_000
+_SPELL = 120
 _SHARE_FOR_THINKING = 0.8
 
 
@@ -89,11 +90,11 @@ class Learner:
             and (foreseen == theory.seen(stay, position + 1) or trial.outcome != Outcome.PLAYING)
             and (out_of_budget or theory.outcome(stay, foreseen) == trial.outcome)
         )
-        if on_course and not theory.misses(stay, position, trial):
+        if on_course and not theory.misdrawn(stay, foreseen, trial.after):
             self.predicted += 1
         else:
             self._journal.surprised(trial)
-            self._pace.stale = True
+            self._pace.stale |= not on_course or theory.misses(stay, position, trial) > 0
         if trial.outcome == Outcome.WON:
             self._pace = _Pace()
         elif self._route and not on_course:
@@ -116,7 +117,9 @@ class Learner:
         if self._route:
             return self._route[0]
         self._say("exploring")
-        return self._scout.choose(self._theory.guide())
+        # A theory that has guided for long without a win may be misleading, so it is rested in turns.
+        spells = len(self._evidence.stay.trials) // _SPELL
+        return self._scout.choose(None if spells > 1 and spells % 2 == 0 else self._theory.guide())
 
     def _seek_advice(self) -> None:
         stay = self._evidence.stay
@@ -152,12 +155,14 @@ class Learner:
                 and (not best or theory.cost < best.cost)
             ):
                 best, self._parse = theory, parse
-        return best or Blank(self._evidence)
+        blank = Blank(self._evidence)
+        return best if best and best.cost < blank.cost else blank
 
     def _can_think(self) -> bool:
         """Time is handed out as the play goes on, so that one hard level cannot use it all."""
         stays = self._evidence.stays
         progress = sum(stay.cleared for stay in stays) / 6 + sum(len(stay.trials) for stay in stays) / 1500
+        progress += not self._evidence.stay.trials
         return self._seconds is None or self._used < self._seconds * min(
             0.2 + 0.6 * progress, _SHARE_FOR_THINKING
         )

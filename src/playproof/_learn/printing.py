@@ -34,7 +34,7 @@ def finished(theory: Theory) -> str:
         about=("Some parts of the screen change in ways that are not understood, and are left undrawn.",),
         constants=(constant,),
         board=(Field("undrawn", "Picture", f"stack(tuple(fill(box, 0) for box in {boxes}))"),),
-        undrawn="board.undrawn",
+        undrawn=("board.undrawn",),
     )
     return (draft + leaving).source()
 

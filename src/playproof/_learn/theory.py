@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Literal
 
-from playproof._language.model import Level, Model, load
+from playproof._language.model import Level, Model, load, picture_of
 from playproof._language.types import Value
 from playproof._learn.draft import Condition, Draft
 from playproof._learn.evidence import Evidence, Stay, Trial
 from playproof._learn.explorer import Guide
 from playproof._learn.pixels import as_digits, misdrawn
+from playproof._record.screens import Screen
 from playproof._record.steps import Action, Outcome
 
 type Obstacle = Literal["perception", "rules", "goal", "search"]
@@ -21,6 +22,7 @@ type Test = Callable[[Value, Value], bool]
 
 _SAMPLE_NOW, _SAMPLE_EARLIER = 24, 5
 _UNEXPLAINED_WIN = 20
+_FINE = 4
 
 
 @dataclass(frozen=True)
@@ -67,14 +69,18 @@ class Theory(ABC):
         before = self.seen(stay, position)
         return None if before is None else self.engine.step(self.level(stay), before, action)[0]
 
+    def misdrawn(self, stay: Stay, state: Value, screen: Screen) -> int:
+        """The pixels of a screen that a state gets wrong, counter bars aside, as digits."""
+        picture = self.engine.draw(self.level(stay).board, state)
+        return misdrawn(picture, screen) & as_digits(~self.evidence.gauges.mask(stay.level))
+
     def misses(self, stay: Stay, position: int, trial: Trial) -> int:
-        """How many pixels of a trial the rules get wrong, counter bars aside."""
+        """How many of the pixels that a trial changed the rules get wrong, and a fine if an object is."""
         after = self.foreseen(stay, position, trial.action)
-        level = self.level(stay)
-        picture = self.engine.draw(level.board, level.fresh if after is None else after)
-        return (
-            misdrawn(picture, trial.after) & as_digits(~self.evidence.gauges.mask(stay.level))
-        ).bit_count()
+        wrong = self.misdrawn(stay, self.level(stay).fresh if after is None else after, trial.after)
+        changed = misdrawn(picture_of(trial.before), trial.after)
+        astray = trial.outcome == Outcome.PLAYING and after != self.seen(stay, position + 1)
+        return (wrong & changed).bit_count() + _FINE * astray
 
     def outcome(self, stay: Stay, state: Value) -> Outcome:
         return self.model.outcome(self.level(stay, self.model).board, state)

@@ -6,7 +6,6 @@ import time
 import warnings
 from contextlib import suppress
 from dataclasses import replace
-from itertools import count
 
 from pydantic_ai import exceptions as failures
 from pydantic_ai.direct import model_request_sync
@@ -67,7 +66,9 @@ class Provider:
         self, messages: list[ModelMessage], tools: list[ToolDefinition], deadline: float
     ) -> ModelResponse:
         """Rate limits, time-outs and broken answers are retried, each time after twice the wait."""
-        for attempt in count(1):
+        attempt = 0
+        while True:
+            attempt += 1
             try:
                 return self._cleaned(self._request(messages, tools, deadline), messages)
             except failures.ContentFilterError:
@@ -87,7 +88,6 @@ class Provider:
                     raise OutOfTime from None
                 self._progress(f"Trying again in {wait:g} s: {_said(error)}")
                 time.sleep(wait)
-        raise AssertionError
 
     def _request(
         self, messages: list[ModelMessage], tools: list[ToolDefinition], deadline: float

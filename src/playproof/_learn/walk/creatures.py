@@ -67,7 +67,7 @@ def species_of(meetings: list[Meeting], sight: Sight, habits: Habits) -> list[Sp
         if 0 < meeting.first.cells.count(new) <= _MOST_OF_A_KIND
         and (meeting.counts[new] >= meeting.after.cells.count(new) or cell == meeting.ahead)
     }
-    kinds = arrivals - habits.pushed - {sight.floor}
+    kinds = arrivals - habits.pushed - {sight.floor, *(meeting.kind for meeting in meetings if meeting.won)}
     attempts = _attempts(meetings)
     found = (_fitted(kind, attempts, sight, free_kinds(habits, kinds)) for kind in sorted(kinds))
     return [species for species in found if species]

@@ -91,7 +91,9 @@ def habits_of(meetings: list[Meeting], sight: Sight, creatures: set[int]) -> Hab
     habits.deadly.pop(sight.floor, None)
     for kind in habits.open:
         _learn_landing(habits, kind, by_kind[kind])
-        if any(m.after.hidden and m.after.cells[m.after.player] == kind for m in by_kind[kind]):
+        if kind != sight.floor and any(
+            m.after.hidden and m.after.cells[m.after.player] == kind for m in by_kind[kind]
+        ):
             habits.hides.add(kind)
     _learn_traces(habits, meetings, sight)
     _learn_recolourings(habits, meetings, sight, habits.pushed | creatures)

@@ -50,7 +50,7 @@ def grid_draft(found: Findings) -> Draft:
 def _drawing(found: Findings) -> Draft:
     sprites = {} if found.sight.plain else _sprites(found)
     terrain, player = _terrain(found, sprites), _player(found)
-    movers = Draft()
+    movers = _changes(found, sprites) if found.cells_change else Draft()
     if found.habits.pushed:
         thing = _drawn("thing.colour", "cell_box(board.grid, thing.cell)", sprites)
         movers += Draft(layers=(f"stack(tuple({thing} for thing in state.things))",))
@@ -86,16 +86,33 @@ def _terrain(found: Findings, sprites: dict[int, Sprite]) -> Draft:
         whole = Box(grid.x, grid.y, grid.columns * grid.pitch, grid.rows * grid.pitch)
         others = tuple(
             {_drawn("shade", "cell_box(grid, cell)", sprites)}
-            for cell, shade in enumerate({found.cells}){unless_floor}
+            for cell, shade in enumerate(board.first){unless_floor}
         )
         return stack((fill(whole, {colour(floor)}), *others))"""
-    parameters, arguments = (SITUATION, "board, state") if found.cells_change else ("board: Board", "board")
-    cells = function(f"draw_cells({parameters}) -> Picture", "The floor, and the other cells.", body)
+    cells = function(
+        "draw_cells(board: Board) -> Picture", "The floor and the other cells, as first seen.", body
+    )
     return Draft(
         constants=tuple(spelt(f"{colour(kind)}_LOOK = ", sprite) for kind, sprite in sprites.items()),
         helpers=(*[look] * bool(sprites), cells),
-        layers=(f"draw_cells({arguments})",),
+        layers=("draw_cells(board)",),
     )
+
+
+def _changes(found: Findings, sprites: dict[int, Sprite]) -> Draft:
+    box = "cell_box(board.grid, cell)"
+    floor = _drawn(colour(found.sight.floor), box, sprites)
+    one = f"stack(({floor}, {_drawn('shade', box, sprites)}))" if sprites else _drawn("shade", box, sprites)
+    body = f"""
+        return stack(tuple(
+            {one}
+            for cell, (shade, first) in enumerate(zip(state.cells, board.first))
+            if shade != first
+        ))"""
+    changes = function(
+        f"draw_changes({SITUATION}) -> Picture", "The cells that are no longer as they were.", body
+    )
+    return Draft(helpers=(changes,), layers=("draw_changes(board, state)",))
 
 
 def _player(found: Findings) -> Draft:

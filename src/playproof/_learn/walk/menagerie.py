@@ -7,7 +7,7 @@ import numpy as np
 
 from playproof._language.model import picture_of
 from playproof._learn import spelling
-from playproof._learn.draft import MOVE, Draft, Field, function, guard, rule
+from playproof._learn.draft import MOVE, SITUATION, Draft, Field, function, guard, rule
 from playproof._learn.evidence import Evidence
 from playproof._learn.spelling import colour, word
 from playproof._learn.walk.creatures import Contact, Cue, Species, free_kinds
@@ -79,12 +79,23 @@ def creatures_drawn(sight: Sight, species: list[Species], meetings: list[Meeting
         constants.append(f"WAYS: tuple[tuple[int, int], ...] = {spelling.row(_TURNS)}")
         lines.insert(0, "turns = max(WAYS.index((me.dx, me.dy)), 0)")
     body = "\n".join(["box = cell_box(grid, me.cell)", *lines, "return fill(box, me.colour)"])
-    return Draft(
+    crowding = _crowding() if lines and any(each.gait.name != "lunge" for each in species) else Draft()
+    return crowding + Draft(
         constants=tuple(constants),
         helpers=(
             function("draw_creature(grid: Grid, me: Creature) -> Picture", "How a creature looks.", body),
         ),
         layers=("stack(tuple(draw_creature(board.grid, me) for me in state.creatures))",),
+    )
+
+
+def _crowding() -> Draft:
+    body = """
+        cells = tuple(me.cell for me in state.creatures)
+        return stack(tuple(fill(cell_box(board.grid, cell), 0) for cell in cells if cells.count(cell) > 1))"""
+    doc = "The cells that creatures share. Which of them shows there is not known."
+    return Draft(
+        helpers=(function(f"crowded({SITUATION}) -> Picture", doc, body),), undrawn=("crowded(board, state)",)
     )
 
 

@@ -21,6 +21,7 @@ from playproof.model import Box, Grid, cell_box, cell_towards, find_cell, read_c
 
 _SHIFTS_PER_LEVEL = 40
 _SMALLEST_PLAYER = _RIVAL_PLAYERS = 2
+_LEAST_FLOOR = 2
 _MARGIN = 3
 
 
@@ -86,7 +87,7 @@ def _shifts_by_level(evidence: Evidence) -> dict[int, list[_Shift]]:
 
 
 def sight_of(evidence: Evidence, colour: int) -> Sight | None:
-    """None unless what has this colour fits within one cell of a grid."""
+    """None unless what has this colour fits within one cell of a grid, and has a floor to walk on."""
     shifts = _shifts_by_level(evidence)
     own = {level: [shift for shift in found if shift.colour == colour] for level, found in shifts.items()}
     first = min(level for level in own if own[level])
@@ -97,6 +98,8 @@ def sight_of(evidence: Evidence, colour: int) -> Sight | None:
         level: _grid_on(evidence.openings[level], own[level], sample, grid)
         for level in sorted(evidence.openings)
     }
+    if evidence.openings[first].count(floor) < _LEAST_FLOOR * grid.pitch**2:
+        return None
     colours = _colours_of(sample, grid, floor)
     plain = (
         len(colours) == 1

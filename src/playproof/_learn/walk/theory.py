@@ -170,7 +170,7 @@ class _Walking(Theory):
         return Advice(obstacle=obstacle)
 
     def _experiment(self, effort: int) -> tuple[Action, ...]:
-        """Walk into a rare kind of cell never met. Then try the action key on each one that was in the way."""
+        """Walk into a rare kind of cell never met. Then try the action key on those in the way."""
         stay, habits = self.evidence.stay, self._habits
         terrain = self._terrain(self.seen(stay, len(stay.trials)))
         rare = {

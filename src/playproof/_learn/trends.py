@@ -1,0 +1,98 @@
+"""Hunches that need nothing to move: a colour should dwindle or spread, or one picture become another."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playproof._learn.evidence import Evidence
+from playproof._learn.pixels import areas, inside
+from playproof._record.screens import PALETTE, PIXELS, SIDE, Screen, as_grid, distance
+from playproof.model import Box
+
+_WHOLE_WAY = 60.0
+_LEAST_PIXELS = 8
+_GROUNDS = 3
+_SMALLEST_PICTURE = 6
+
+
+@dataclass(frozen=True)
+class Tally:
+    """`weights` prices a pixel of each colour."""
+
+    weights: tuple[float, ...]
+
+    def gap(self, screen: Screen) -> float:
+        return float(counts_of(screen) @ self.weights)
+
+
+@dataclass(frozen=True)
+class Restoring:
+    """The screen should be `picture` again."""
+
+    picture: Screen
+    scale: float
+
+    def gap(self, screen: Screen) -> float:
+        return self.scale * distance(screen, self.picture)
+
+
+@dataclass(frozen=True)
+class Copying:
+    """Two boxes should show the same."""
+
+    first: Box
+    second: Box
+
+    def gap(self, screen: Screen) -> float:
+        grid = as_grid(screen)
+        return _WHOLE_WAY * float((inside(grid, self.first) != inside(grid, self.second)).mean())
+
+
+type Trend = Tally | Restoring | Copying
+
+
+def counts_of(screen: Screen) -> NDArray[np.intp]:
+    return np.bincount(as_grid(screen).ravel(), minlength=len(PALETTE))
+
+
+def trends_of(evidence: Evidence) -> list[Trend]:
+    return [*_from_wins(evidence), *_twin_pictures(evidence.stay.opening)]
+
+
+def dwindling(opening: NDArray[np.intp], screen: Screen) -> list[Tally]:
+    """For each colour other than a ground that this screen has less of, the hunch that it should all go."""
+    fewer = (counts_of(screen) <= opening - _LEAST_PIXELS // 2) & (opening < PIXELS // 4)
+    prices = np.diag(_WHOLE_WAY / np.maximum(opening, 1))
+    return [Tally(tuple(row)) for row in prices[fewer].tolist()]
+
+
+def _from_wins(evidence: Evidence) -> list[Trend]:
+    cleared = [stay for stay in evidence.stays if stay.cleared]
+    if not cleared:
+        return []
+    opening = evidence.stay.opening
+    now = counts_of(opening)
+    before = np.array([counts_of(stay.opening) for stay in cleared])
+    after = np.array([counts_of(stay.now) for stay in cleared])
+    dwindled = ((before >= _LEAST_PIXELS) & (4 * after <= before)).all(axis=0) & (now > 0)
+    spread = (after >= 2 * before + _LEAST_PIXELS).all(axis=0)
+    weights = dwindled / np.maximum(now, 1) if dwindled.any() else -(spread / np.maximum(after[-1], 1))
+    trends: list[Trend] = [Tally(tuple((_WHOLE_WAY * weights).tolist()))] if weights.any() else []
+    unlike = distance(opening, cleared[-1].now)
+    # The same pieces in another order may have to be put back as they were.
+    if unlike > PIXELS // 8 and 8 * abs(now - after[-1]).sum() < unlike:
+        trends.append(Restoring(cleared[-1].now, _WHOLE_WAY / 2 / unlike))
+    return trends
+
+
+def _twin_pictures(opening: Screen) -> list[Trend]:
+    """Rectangles on a ground, of which there are just two of a size, and which differ."""
+    grid, by_size = as_grid(opening), defaultdict(set)
+    for ground in np.argsort(-counts_of(opening), kind="stable")[:_GROUNDS].tolist():
+        for box, own in areas(grid != ground):
+            if own.mean() > 0.7 and _SMALLEST_PICTURE <= min(box[2:]) <= max(box[2:]) < SIDE * 3 // 4:
+                by_size[box[2:]].add(box)
+    twins = [Copying(*sorted(boxes)) for boxes in by_size.values() if len(boxes) == 2]
+    return [twin for twin in twins if twin.gap(opening)]
