@@ -123,7 +123,7 @@ PATROLS = (
     Patrol(6, Effect.TURN, ((6, 8), (5, 8), (4, 8), (3, 8), (2, 8), (3, 8), (4, 8), (5, 8))),
     Patrol(6, Effect.COLOUR, ((4, 6), (3, 6), (3, 5), (3, 4), (4, 4), (5, 4), (5, 5), (5, 6))),
     Patrol(6, Effect.SHAPE, ((2, 2), (3, 2), (4, 2), (5, 2), (6, 2), (5, 2), (4, 2), (3, 2))),
-    Patrol(7, Effect.TURN, ((10, 2), (10, 3), (10, 4), (10, 5), (10, 6), (10, 5), (10, 4), (10, 3))),
+    Patrol(7, Effect.TURN, tuple((10, row) for row in (2, 3, 4, 5, 6, 5, 4, 3, 2, 1))),
 )
 DARK_LEVEL = 7
 LAMP_RADIUS = 20
@@ -337,24 +337,44 @@ def ahead(state: State, action: Action) -> Box:
     return moved(state.walker, dx, dy)
 
 
-def is_refused(board: Board, state: State, cell: Box) -> bool:
+def faces_wrong_lock(board: Board, state: State, action: Action) -> bool:
+    cell = ahead(state, action)
     return any(
         lock.cell == cell and lock.key != state.key and cell not in state.opened for lock in board.locks
     )
 
 
-@rule(when=always)
-def walk(board: Board, state: State, action: Action) -> State:
-    """x"""
+def way_is_clear(board: Board, state: State, action: Action) -> bool:
     cell = ahead(state, action)
-    if is_refused(board, state, cell):
-        return replace(state, stepped=False, free=True)
-    if pixel(board.walls, cell.x + 2, cell.y + 2) >= 0:
-        return replace(state, stepped=False, free=False)
-    return replace(state, walker=cell, clock=(state.clock + 1) % board.period, stepped=True, free=False)
+    return not state.free and pixel(board.walls, cell.x + 2, cell.y + 2) < 0
 
 
-def touch(board: Board, state: State) -> State:
+def stepped_on_tile(board: Board, state: State, action: Action) -> bool:
+    return state.stepped and any(tile_cell(tile, state.clock) == state.walker for tile in board.tiles)
+
+
+def on_can(board: Board, state: State, action: Action) -> bool:
+    return state.walker in state.cans
+
+
+def costs_fuel(board: Board, state: State, action: Action) -> bool:
+    return not state.free
+
+
+def before_spring(board: Board, state: State, action: Action) -> bool:
+    return state.fuel >= 0 and any(spring.cell == state.walker for spring in board.springs)
+
+
+def in_closed_lock(board: Board, state: State, action: Action) -> bool:
+    return any(lock.cell == state.walker for lock in board.locks) and state.walker not in state.opened
+
+
+def ran_dry(board: Board, state: State, action: Action) -> bool:
+    return state.fuel < 0 and not all_open(board, state)
+
+
+def changed_key(board: Board, state: State) -> Key:
+    """The key after the tile under the walker, if any, has acted on it."""
     key = state.key
     for tile in board.tiles:
         if tile_cell(tile, state.clock) == state.walker:
@@ -364,30 +384,68 @@ def touch(board: Board, state: State) -> State:
                 key = replace(key, shape=(key.shape + 1) % 6)
             else:
                 key = replace(key, colour=KEY_COLOURS[(KEY_COLOURS.index(key.colour) + 1) % 4])
-    hint = len(board.cans) == 0 and key != state.key and key == board.locks[0].key
-    if state.walker in state.cans:
-        return replace(
-            state, cans=tuple(c for c in state.cans if c != state.walker), fuel=GAUGE.width, free=True
-        )
-    return replace(state, key=key, free=state.free or hint)
+    return key
+
+
+def refilled(state: State) -> State:
+    return replace(state, cans=tuple(can for can in state.cans if can != state.walker), fuel=GAUGE.width)
+
+
+@rule(when=faces_wrong_lock)
+def lock_refuses(board: Board, state: State, action: Action) -> State:
+    """A lock that wants another key stops the walker, at no cost in fuel."""
+    return replace(state, free=True)
+
+
+@rule(when=way_is_clear)
+def walk(board: Board, state: State, action: Action) -> State:
+    """A key press moves the walker one cell, and each patrolling tile moves on with it."""
+    return replace(state, walker=ahead(state, action), clock=(state.clock + 1) % board.period, stepped=True)
+
+
+@rule(when=stepped_on_tile)
+def tile_changes_key(board: Board, state: State, action: Action) -> State:
+    """A tile turns, recolours or reshapes the key. On a level with no cans, getting it right is free."""
+    key = changed_key(board, state)
+    return replace(state, key=key, free=len(board.cans) == 0 and key == board.locks[0].key)
+
+
+@rule(when=on_can)
+def can_refills(board: Board, state: State, action: Action) -> State:
+    """A can fills the gauge, and is used up."""
+    return replace(refilled(state), free=True)
+
+
+@rule(when=costs_fuel)
+def burn_fuel(board: Board, state: State, action: Action) -> State:
+    """Any other action burns fuel, even a step into a wall."""
+    return replace(state, fuel=state.fuel - board.fuel_per_step)
+
+
+@rule(when=before_spring)
+def spring_throws(board: Board, state: State, action: Action) -> State:
+    """A spring throws the walker to the end of its corridor, where a tile or a can acts as usual."""
+    landing = next((spring.landing for spring in board.springs if spring.cell == state.walker), state.walker)
+    landed = replace(state, walker=landing)
+    return refilled(landed) if landing in state.cans else replace(landed, key=changed_key(board, landed))
+
+
+@rule(when=in_closed_lock)
+def lock_opens(board: Board, state: State, action: Action) -> State:
+    """Walking into a lock with its key opens it."""
+    return replace(state, opened=(*state.opened, state.walker))
+
+
+@rule(when=ran_dry)
+def lose_life(board: Board, state: State, action: Action) -> State:
+    """Running out of fuel costs a life, and the level starts again if one is left."""
+    return new_life(board, state.lives - 1) if state.lives > 1 else replace(state, lives=0)
 
 
 @rule(when=always)
-def rest(board: Board, state: State, action: Action) -> State:
-    """x"""
-    if state.stepped:
-        state = touch(board, state)
-    if not state.free:
-        state = replace(state, fuel=state.fuel - board.fuel_per_step)
-    for spring in board.springs:
-        if spring.cell == state.walker and state.fuel >= 0:
-            state = touch(board, replace(state, walker=spring.landing))
-            break
-    if any(lock.cell == state.walker for lock in board.locks) and state.walker not in state.opened:
-        state = replace(state, opened=(*state.opened, state.walker))
-    if state.fuel < 0 and not all_open(board, state):
-        return new_life(board, state.lives - 1) if state.lives > 1 else replace(state, lives=0)
-    return state
+def end_step(board: Board, state: State, action: Action) -> State:
+    """Whether the walker moved, and at what cost, is forgotten before the next action."""
+    return replace(state, stepped=False, free=False)
 
 
 @wins
