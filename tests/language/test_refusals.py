@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from small_models import FLIPS, MISS
+from small_models import FLIPS, MISS, screen
 
 from playproof import BadInput, load_model
 from playproof._language.model import load
@@ -51,7 +51,7 @@ def test_the_line_and_the_cause_are_named(text, line, words):
 def test_a_constant_of_two_numbers_serves_as_a_pair():
     source = FLIPS + "UP = (0, -1)\nWAYS: tuple[tuple[int, int], ...] = (UP, (1, 0))\n"
     model = load(source.replace("state.spent + 1", "WAYS[0][1]"))
-    level = model.read(bytes(4096), 1)
+    level = model.read(screen((0, 0, 0), (1, 0, 1)), 1)
     assert model.run(level, level.fresh, [MISS])[1] == -1
 
 

@@ -1,6 +1,5 @@
 """`bench`: its figures, its files, and what it survives."""
 
-import itertools
 import json
 import os
 import signal
@@ -57,14 +56,19 @@ def test_the_learner_beside_a_baseline_in_disguise(tmp_path):
 
 
 def test_a_model_that_fails_on_fresh_steps_is_not_strict(tmp_path):
-    """The second game opens as the recorded one does, but ignores every third click."""
+    """The second game opens as the recorded one does, but every third click lands where the last did."""
     playproof.play(Unguarded("lanterns"), tmp_path, max_actions=14, proof=False)
 
     class Fickle(Unguarded):
         def start(self, seed):
-            game, heard = super().start(seed), itertools.cycle((True, True, False))
+            game, clicks = super().start(seed), []
             act = game.act
-            game.act = lambda action: act(action if action.id != 6 or next(heard) else playproof.Action(6))
+
+            def stutter(action):
+                clicks.extend([action] * (action.id == 6))
+                return act(clicks[-2] if action.id == 6 and len(clicks) % 3 == 0 else action)
+
+            game.act = stutter
             return game
 
     blank = PlayResult(agent="learner", game="lanterns", seed=0, run="")

@@ -84,19 +84,19 @@ def test_screens_that_are_not_screens(tmp_path):
 
 
 def test_challenge_refutes_a_goal_that_is_too_strict_and_repairs_the_model(run):
-    # On level 1, this goal takes only the very board that won in the record.
+    # This goal takes only the very boards that won in the record.
     before = read_run(run, print)
     won = {visit.level: visit.steps[-1].settled for visit in before.record.plays[0].visits}
     goal = next(line for line in before.model.splitlines() if "return meets(" in line)
-    strict = before.model.replace(goal, f"{goal} and (len(state.phases) != 4 or state.phases == FIRST_WIN)")
-    first_win = load(before.model).read(won[1], 1).fresh[0]
-    (run / "model.py").write_text(f"{strict}\nFIRST_WIN = {first_win}\n")
+    strict = before.model.replace(goal, f"{goal} and state.phases in SEEN_TO_WIN")
+    boards = tuple(load(before.model).read(screen, level).fresh[0] for level, screen in won.items())
+    (run / "model.py").write_text(f"{strict}\nSEEN_TO_WIN: tuple[tuple[int, ...], ...] = {boards}\n")
     score = json.loads((run / "summary.json").read_text())["score"]
 
     result = playproof.challenge(run, "lanterns", random_steps=50, proof=False)
 
     assert "the model says playing, the game says won" in result.counterexamples[0].message
-    assert result.repaired and result.explained and "FIRST_WIN" not in (run / "model.py").read_text()
+    assert result.repaired and result.explained and "SEEN_TO_WIN" not in (run / "model.py").read_text()
     assert (result.random_steps_right, result.summary.score) == (result.random_steps, score)
     assert result.actions == result.summary.facts["challenge_actions"] > result.summary.later_actions > 0
     after = read_run(run, print)
