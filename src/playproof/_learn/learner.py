@@ -8,6 +8,7 @@ from playproof._learn.blank import Blank
 from playproof._learn.evidence import Evidence, Trial
 from playproof._learn.explorer import Scout
 from playproof._learn.journal import Journal
+from playproof._learn.pieces.theory import piece_theories
 from playproof._learn.printing import finished
 from playproof._learn.theory import Obstacle, Theory
 from playproof._learn.tiles.theory import tile_theories
@@ -146,7 +147,9 @@ class Learner:
 
     def _simplest(self) -> Theory:
         """The parse in use is fitted first and keeps a tie. Rivals are fitted only if it leaves a cost."""
-        candidates = walk_theories(self._evidence) | tile_theories(self._evidence)
+        candidates = (
+            walk_theories(self._evidence) | piece_theories(self._evidence) | tile_theories(self._evidence)
+        )
         best: Theory | None = None
         for parse in sorted(candidates, key=lambda parse: parse != self._parse):
             if (

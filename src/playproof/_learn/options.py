@@ -9,10 +9,9 @@ import numpy as np
 
 from playproof._learn.pixels import Mask, areas, click_within
 from playproof._record.screens import SIDE, Screen, as_grid
-from playproof._record.steps import CLICK_ID, KEY_IDS, Action
+from playproof._record.steps import CLICK_ID, KEY_IDS, UNDO_ID, Action
 from playproof.model import Box, Grid, contains
 
-_UNDO_ID = 7
 _MOST_CLICKS = 160
 _SPECK, _LARGE = 4, 200
 _PROBES = 4
@@ -45,7 +44,7 @@ def options_on(
 ) -> tuple[list[Option], set[Hashable]]:
     """Each key and clicks on each area of one colour. Also each area's place, to judge novelty by."""
     options = [
-        Option(Action(key), key, 0.1 if key == _UNDO_ID else 1.0, key if key > 4 else None)
+        Option(Action(key), key, 0.1 if key == UNDO_ID else 1.0, key if key > 4 else None)
         for key in KEY_IDS
         if key in offered
     ]

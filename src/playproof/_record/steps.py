@@ -10,6 +10,7 @@ from playproof._record.screens import Screen, distance
 
 RESET_ID = 0
 CLICK_ID = 6
+UNDO_ID = 7
 KEY_IDS = (1, 2, 3, 4, 5, 7)
 
 

@@ -188,6 +188,28 @@ def unlike(screen: Picture, picture: Picture) -> Picture:
     return _within(screen, _pack(((_grid(screen) != _grid(picture)) * np.uint8(15)).tobytes()))
 
 
+def flips(shape: Picture) -> tuple[Picture, ...]:
+    """A shape at the top left as it is, flipped left for right, flipped top for bottom, and both."""
+    grid = _grid(shape)
+    height, width = (np.argwhere(grid != _UNDRAWN).max(axis=0, initial=0) + 1).tolist()
+    own, padding = grid[:height, :width], ((0, _SIDE - height), (0, _SIDE - width))
+    turned = (np.flip(own, axes) for axes in ((), (1,), (0,), (0, 1)))
+    return tuple(_picture(np.pad(each, padding, constant_values=_UNDRAWN)) for each in turned)
+
+
+def enclosed(outlines: Picture) -> Picture:
+    """The undrawn pixels that drawn ones surround, in white."""
+    from scipy import ndimage
+
+    drawn = _grid(outlines) != _UNDRAWN
+    return _picture(np.where(ndimage.binary_fill_holes(drawn) & ~drawn, 0, _UNDRAWN).astype(np.uint8))
+
+
+def _picture(grid: NDArray[np.uint8]) -> Picture:
+    drawn = grid != _UNDRAWN
+    return Picture(_pack((drawn * np.uint8(15)).tobytes()), _pack((drawn * grid).tobytes()))
+
+
 @lru_cache(maxsize=4)
 def _cell_counts(screen: Picture, grid: Grid) -> NDArray[np.intp]:
     """The pixels of each colour in each cell. The screen's margin, where panels are drawn, does not count."""

@@ -56,12 +56,12 @@ def steering(presses: list[Press], offered: tuple[int, ...]) -> tuple[dict[int, 
             for grid, cell, key, heading in presses
         )
         if len(votes) == len(dict(iter(votes))) == len({heading for _, heading in votes}):
-            return _completed(dict(iter(votes)), offered), mirror
+            return completed(dict(iter(votes)), offered), mirror
     votes = Counter((press.key, press.heading) for press in presses)
-    return _completed(dict(pair for pair, _ in reversed(votes.most_common())), offered), None
+    return completed(dict(pair for pair, _ in reversed(votes.most_common())), offered), None
 
 
-def _completed(seen: dict[int, Heading], offered: tuple[int, ...]) -> dict[int, Heading]:
+def completed(seen: dict[int, Heading], offered: tuple[int, ...]) -> dict[int, Heading]:
     """Keys never seen to move the player are presumed to be the usual arrows, or the one that is missing."""
     keys = [key for key in USUAL_HEADINGS if key in offered and key not in seen]
     free = [heading for heading in USUAL_HEADINGS.values() if heading not in seen.values()]

@@ -1,0 +1,1 @@
+"""Shapes of any size that keys move, one at a time."""
