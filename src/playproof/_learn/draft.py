@@ -60,7 +60,8 @@ def record(decorator: str, name: str, doc: str, *lines: str) -> str:
 class Draft:
     """`goals` holds the goal and then its rivals; `losses` are joined by `or`. Repeated pieces count once.
 
-    The scenery lies under all the layers, unless they give it a place of its own.
+    The scenery lies under all the layers, unless they give it a place of its own. Each of the `finishes`
+    makes a new picture from the `picture` so far.
     """
 
     about: tuple[str, ...] = ()
@@ -75,6 +76,7 @@ class Draft:
     goals: tuple[Condition, ...] = ()
     losses: tuple[Condition, ...] = ()
     rival_losses: tuple[Condition, ...] = ()
+    finishes: tuple[str, ...] = ()
     undrawn: tuple[str, ...] = ()
 
     def __add__(self, other: "Draft") -> "Draft":
@@ -115,11 +117,10 @@ class Draft:
 
     def _draw(self) -> str:
         layers = self.layers if SCENERY in self.layers else (SCENERY, *self.layers)
-        if self.undrawn:
-            gaps = self.undrawn[0] if len(self.undrawn) == 1 else f"stack({row(self.undrawn)})"
-            body = block("picture = stack(", layers, ")") + f"\nreturn erase(picture, {gaps})"
-        else:
-            body = block("return stack(", layers, ")")
+        gaps = self.undrawn[0] if len(self.undrawn) == 1 else f"stack({row(self.undrawn)})"
+        *early, last = (*self.finishes, *[f"erase(picture, {gaps})"] * bool(self.undrawn)) or ("",)
+        lines = [*(f"picture = {step}" for step in early), f"return {last}"] * bool(last)
+        body = "\n".join([block("picture = stack(" if last else "return stack(", layers, ")"), *lines])
         but = ", less the parts that are not understood" if self.undrawn else ""
         return function(f"draw({SITUATION}) -> Picture", f"The objects and the scenery{but}.", body)
 

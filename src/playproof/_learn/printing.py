@@ -1,4 +1,4 @@
-"""Turns a theory into the finished model file: its counter added, and what it cannot explain left undrawn."""
+"""Turns a theory into the finished model file: counter and click marks added, and the unexplained undrawn."""
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from playproof._learn.counter import with_counter
 from playproof._learn.draft import Draft, Field
 from playproof._learn.evidence import Stay
 from playproof._learn.pixels import Mask, areas, from_digits, mask_of, misdrawn
+from playproof._learn.ripples import with_ripples
 from playproof._learn.theory import Theory
 from playproof._record.screens import PIXELS, SIDE
 from playproof.model import Box
@@ -17,7 +18,7 @@ _MOST_BOXES = 6
 
 
 def finished(theory: Theory) -> str:
-    draft = with_counter(theory)
+    draft = with_ripples(theory, with_counter(theory))
     model = load(draft.source())
     gaps = []
     for level in theory.evidence.levels:
@@ -41,14 +42,9 @@ def finished(theory: Theory) -> str:
 
 def _stray_pixels(theory: Theory, model: Model, stay: Stay) -> int:
     """What is drawn wrong although the objects are where the rules say. A wrong rule is never hidden."""
-    level, bare = model.read(stay.opening, stay.level), theory.level(stay)
-    state, objects = level.fresh, bare.fresh
-    stray = misdrawn(model.draw(level.board, state), stay.opening)
-    for position, trial in enumerate(stay.trials, 1):
-        state, _ = model.step(level, state, trial.action)
-        objects, _ = theory.engine.step(bare, objects, trial.action)
-        if objects != theory.seen(stay, position):
-            break
+    level = model.read(stay.opening, stay.level)
+    stray = misdrawn(model.draw(*level), stay.opening)
+    for trial, state in theory.on_track(model, stay):
         stray |= misdrawn(model.draw(level.board, state), trial.after)
     return stray
 

@@ -1,7 +1,7 @@
 """A theory: one way to see the screen, with the rules and goals that fit the evidence when it is seen so."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Literal
@@ -81,6 +81,17 @@ class Theory(ABC):
         changed = misdrawn(picture_of(trial.before), trial.after)
         astray = trial.outcome == Outcome.PLAYING and after != self.seen(stay, position + 1)
         return (wrong & changed).bit_count() + _FINE * astray
+
+    def on_track(self, model: Model, stay: Stay) -> Iterator[tuple[Trial, Value]]:
+        """Each trial and a fuller model's state after it, for as long as the objects do as the rules say."""
+        level, bare = model.read(stay.opening, stay.level), self.level(stay)
+        state, objects = level.fresh, bare.fresh
+        for position, trial in enumerate(stay.trials, 1):
+            state, _ = model.step(level, state, trial.action)
+            objects, _ = self.engine.step(bare, objects, trial.action)
+            if objects != self.seen(stay, position):
+                return
+            yield trial, state
 
     def outcome(self, stay: Stay, state: Value) -> Outcome:
         return self.model.outcome(self.level(stay, self.model).board, state)

@@ -8,6 +8,8 @@ from playproof._learn.walk.creatures import Species, species_of
 from playproof._learn.walk.habits import Habits, habits_of
 from playproof._learn.walk.meetings import Meeting, meetings_of
 from playproof._learn.walk.sight import Sight
+from playproof._learn.walk.steering import USUAL_HEADINGS
+from playproof.model import cell_towards
 
 
 @dataclass(frozen=True)
@@ -41,4 +43,19 @@ def findings_of(evidence: Evidence, sight: Sight) -> Findings:
     habits = habits_of(meetings, sight, set())
     if species := species_of(meetings, sight, habits):
         habits = habits_of(meetings, sight, {each.kind for each in species})
+        habits.open |= dict.fromkeys(_shelters(meetings, {each.kind for each in species}) - habits.met)
     return Findings(evidence, sight, meetings, habits, species)
+
+
+def _shelters(meetings: list[Meeting], creatures: set[int]) -> set[int]:
+    """The rare kinds that a creature went out of sight beside. The player can presumably enter them too."""
+    return {
+        kind
+        for meeting in meetings
+        for cell, (old, _) in meeting.changes.items()
+        if old in creatures and meeting.after.cells.count(old) < meeting.counts[old] and not meeting.killed
+        for way in USUAL_HEADINGS.values()
+        if meeting.counts[kind := meeting.kind_at(cell_towards(meeting.grid, cell, *way))] == 1
+        and meeting.first.cells.count(kind) == 1
+        and kind not in (*creatures, meeting.before.cells[meeting.before.player])
+    }

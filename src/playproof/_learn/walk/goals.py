@@ -10,12 +10,13 @@ from playproof._learn.spelling import colour, word
 from playproof._learn.walk.habits import Habits
 
 _LONGEST = 3
+_STRICT = ("clear", "escort")
 
 
 class Atom(NamedTuple):
     """One thing that a goal may ask about the cells of one colour."""
 
-    form: Literal["reach", "clear", "cover", "stow"]
+    form: Literal["reach", "clear", "cover", "stow", "escort"]
     kind: int
 
     def condition(self, cells: str) -> Condition:
@@ -33,6 +34,9 @@ class Atom(NamedTuple):
             case "stow":
                 test = f"all({cells}[thing.cell] == {name} for thing in state.things)"
                 return Condition(f"things_on_{what}", f"every thing stands on {what}", test)
+            case "escort":
+                test = f"any(board.first[me.cell] == {name} for me in state.creatures)"
+                return Condition(f"creature_on_{what}", f"a creature is on {what}", test)
 
     @property
     def needs(self) -> Draft:
@@ -45,8 +49,8 @@ class Atom(NamedTuple):
 type Goal = tuple[Atom, ...]
 
 
-def atoms_of(kinds: Sequence[int], habits: Habits) -> list[Atom]:
-    """`kinds` are the colours of the cells on opening screens, the rarest first."""
+def atoms_of(kinds: Sequence[int], habits: Habits, companions: bool) -> list[Atom]:
+    """`kinds` are the cells' colours on opening screens, the rarest first. `companions` follow the keys."""
     walkable = [kind for kind in kinds if kind in habits.open and habits.deadly.get(kind, True)]
     vanishing = {
         *habits.becomes,
@@ -56,13 +60,14 @@ def atoms_of(kinds: Sequence[int], habits: Habits) -> list[Atom]:
     atoms = [Atom("cover", kind) for kind in walkable if habits.pushed]
     atoms += [Atom("reach", kind) for kind in walkable]
     atoms += [Atom("clear", kind) for kind in kinds if kind in vanishing]
+    atoms += [Atom("escort", kind) for kind in walkable if companions]
     return atoms + [Atom("stow", kind) for kind in walkable if habits.pushed]
 
 
 def fitting(atoms: Sequence[Atom], won: list[set[Atom]], playing: set[frozenset[Atom]]) -> list[Goal]:
     """The least conjunctions that hold on every won board and on no other, given what holds on each.
 
-    Where they disagree about what must be cleared, a stricter one that clears it all comes first.
+    Where they disagree about what must be cleared or escorted, a stricter one that does it all comes first.
     """
     possible = [atom for atom in atoms if all(atom in true for true in won)]
     goals: list[Goal] = []
@@ -73,7 +78,7 @@ def fitting(atoms: Sequence[Atom], won: list[set[Atom]], playing: set[frozenset[
             goals.append(goal)
     if not (won and goals):
         return goals
-    cleared = [atom for atom in possible if atom.form == "clear" and any(atom in goal for goal in goals)]
+    cleared = [atom for atom in possible if atom.form in _STRICT and any(atom in goal for goal in goals)]
     return list(dict.fromkeys([tuple(dict.fromkeys([*goals[0], *cleared])), *goals]))
 
 

@@ -51,6 +51,7 @@ class Habits:
     recolourings: dict[Trigger, dict[int, int]] = field(default_factory=dict)
     restless: set[int] = field(default_factory=set)
     start: int = 0
+    dies_in_place: bool = False
 
     @property
     def has_toggle(self) -> bool:
@@ -95,6 +96,8 @@ def habits_of(meetings: list[Meeting], sight: Sight, creatures: set[int]) -> Hab
             m.after.hidden and m.after.cells[m.after.player] == kind for m in by_kind[kind]
         ):
             habits.hides.add(kind)
+    deaths = [m for m in steps if m.killed and m.kind in habits.deadly]
+    habits.dies_in_place = bool(deaths) and all(m.after.player == m.before.player for m in deaths)
     _learn_traces(habits, meetings, sight)
     _learn_recolourings(habits, meetings, sight, habits.pushed | creatures)
     return habits

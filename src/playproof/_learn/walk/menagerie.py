@@ -80,12 +80,32 @@ def creatures_drawn(sight: Sight, species: list[Species], meetings: list[Meeting
         lines.insert(0, "turns = max(WAYS.index((me.dx, me.dy)), 0)")
     body = "\n".join(["box = cell_box(grid, me.cell)", *lines, "return fill(box, me.colour)"])
     crowding = _crowding() if lines and any(each.gait.name != "lunge" for each in species) else Draft()
-    return crowding + Draft(
-        constants=tuple(constants),
-        helpers=(
-            function("draw_creature(grid: Grid, me: Creature) -> Picture", "How a creature looks.", body),
-        ),
-        layers=("stack(tuple(draw_creature(board.grid, me) for me in state.creatures))",),
+    return (
+        crowding
+        + _covering(sight, species, meetings)
+        + Draft(
+            constants=tuple(constants),
+            helpers=(
+                function("draw_creature(grid: Grid, me: Creature) -> Picture", "How a creature looks.", body),
+            ),
+            layers=("stack(tuple(draw_creature(board.grid, me) for me in state.creatures))",),
+        )
+    )
+
+
+def _covering(sight: Sight, species: list[Species], meetings: list[Meeting]) -> Draft:
+    """Needed once a creature has gone out of sight while the player lived."""
+    kinds = {each.kind for each in species if each.contact != Contact.DIES or not each.gait.hostile}
+    if not any(
+        m.after.cells.count(kind) < m.counts[kind] and not m.killed for m in meetings for kind in kinds
+    ):
+        return Draft()
+    body = f"""
+        cells = tuple(me.cell for me in state.creatures if board.first[me.cell] != {colour(sight.floor)})
+        return stack(tuple(fill(cell_box(board.grid, cell), 0) for cell in cells))"""
+    doc = "The cells other than floor that a creature is on. They may hide it."
+    return Draft(
+        helpers=(function(f"cover({SITUATION}) -> Picture", doc, body),), undrawn=("cover(board, state)",)
     )
 
 

@@ -58,6 +58,7 @@ class Rules:
             f"if action.id not in ARROWS:\n    return -1\ndx, dy = HEADINGS[action.id]\n{step}",
         )
         free = " or thing_at(state.things, cell) >= 0" * bool(self._habits.pushed)
+        free += " or state.dead" * self._habits.dies_in_place
         if self._blocking:
             kinds = spelling.colours(self._blocking)
             free += f" or any(me.cell == cell and me.colour in {kinds} for me in state.creatures)"

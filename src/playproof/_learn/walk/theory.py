@@ -118,7 +118,7 @@ class _Walking(Theory):
             for kind, _ in reversed(counts.most_common())
             if kind != self._sight.floor or kind in self._habits.becomes
         ]
-        atoms = atoms_of(kinds, self._habits)
+        atoms = atoms_of(kinds, self._habits, any(not each.gait.hostile for each in self._found.species))
         needs = sum((atom.needs for atom in atoms), self.mechanics)
         model, compiled = compiled_tests(needs, [atom.condition(self._cells) for atom in atoms])
         tests = dict(zip(atoms, compiled))
