@@ -23,6 +23,7 @@ _STALE = 6.0
 _HOPE = 0.4
 _DEAREST_KEY = 2.0
 _FAMILIAR = 0.25
+_BAFFLING = 8
 
 
 @dataclass(eq=False)
@@ -71,6 +72,12 @@ class Scout:
         if not self._way or self._way[-1][0] is not self._here:
             self._way = self._best_way(guide)
         return self._way.pop()[1] if self._way else None
+
+    @property
+    def is_baffled(self) -> bool:
+        """The same key on the same screen has often had different results, so the map misses something."""
+        self._update()
+        return self._contradictions >= _BAFFLING
 
     def _best_way(self, guide: Guide | None) -> list[tuple[_Node, Action]]:
         """Backwards: the cheapest option counting the walk to it, and then that walk."""
@@ -138,7 +145,7 @@ class Scout:
             self._mapped, self._done, self._calm = mapping, 0, stay.opening
             self._nodes: dict[bytes, _Node] = {}
             self._features: set[Hashable] = set()
-            self._places = _Odds()
+            self._places, self._contradictions = _Odds(), 0
             self._start = self._here = self._node(stay, 0)
             self._hunches = Hunches(self._start.screen, trends_of(evidence))
         for position in range(self._done, len(stay.trials)):
@@ -170,6 +177,8 @@ class Scout:
                 self._sorts.count(option.sort, worked)
                 self._sorts.count((origin.context, option.sort), worked)
         origin.tries[trial.action] += 1
+        known = origin.edges.get(trial.action)
+        self._contradictions += bool(known and known is not self._here and not (lost or trial.is_click))
         origin.edges[trial.action] = None if lost else self._here
 
     def _node(self, stay: Stay, position: int) -> _Node:

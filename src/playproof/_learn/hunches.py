@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from playproof._learn.affinity import Affinity, Bond, Gap, Shift
-from playproof._learn.trends import Trend, counts_of, dwindling
+from playproof._learn.trends import Trend, counts_of, dwindling, spreading
 from playproof._record.screens import Screen
 from playproof._record.steps import Action
 
@@ -43,7 +43,9 @@ class Hunches:
         self._affinity.watch(before, action, after)
         if is_new:
             self._screens.append(after)
-            self._unlikely |= dict.fromkeys(dwindling(self._counts, after))
+            self._unlikely |= dict.fromkeys(
+                [*dwindling(self._counts, after), *spreading(self._screens[0], after)]
+            )
         self._idle += 1
         if self._affinity.bonds is not known and (known or self._affinity.bonds):
             self._gaps.clear()

@@ -13,6 +13,7 @@ from playproof._learn.printing import finished
 from playproof._learn.theory import Obstacle, Theory
 from playproof._learn.tiles.theory import tile_theories
 from playproof._learn.walk.theory import walk_theories
+from playproof._learn.wanderer import Wanderer
 from playproof._record.book import Book
 from playproof._record.steps import RESET, Action, Outcome, Play, Record, Step
 
@@ -20,7 +21,8 @@ _FREE_REVISIONS = 16
 _EFFORT = 400_000
 _EFFORT_PER_SECOND = 2_500
 _LEAST_EFFORT = 5_000
-_SPELL = 120
+_SPELL, _SPELLS = 100, 5
+_WANDERING, _UNGUIDED = (1, 4), 3
 _SHARE_FOR_THINKING = 0.8
 
 
@@ -33,6 +35,7 @@ class Learner:
         self.predicted = 0
         self._evidence = Evidence()
         self._scout = Scout(self._evidence, seed)
+        self._wanderer = Wanderer(self._evidence, seed)
         self._journal = Journal()
         self._theory: Theory = Blank(self._evidence)
         self._parse = ""
@@ -111,16 +114,23 @@ class Learner:
     def _decide(self, play: Play) -> Action | None:
         if play.latest.state != "NOT_FINISHED":
             return RESET if play.latest.state == "GAME_OVER" else None
+        # Whatever has gone on for long without a win may be misleading, so the fallbacks take turns.
+        spell = len(self._evidence.stay.trials) // _SPELL % _SPELLS
+        outings = self._theory.outings() if spell in _WANDERING else {}
+        wandering = spell in _WANDERING and bool(outings or self._scout.is_baffled)
         if not self._route:
             self._revise_if_due()
             if self._pace.may_plan and self._can_think():
                 self._seek_advice()
+            if wandering and RESET in self._route:
+                self._route.clear()
         if self._route:
             return self._route[0]
+        if wandering and (action := self._wanderer.choose(outings)):
+            self._say("wandering")
+            return action
         self._say("exploring")
-        # A theory that has guided for long without a win may be misleading, so it is rested in turns.
-        spells = len(self._evidence.stay.trials) // _SPELL
-        return self._scout.choose(None if spells > 1 and spells % 2 == 0 else self._theory.guide())
+        return self._scout.choose(None if spell == _UNGUIDED else self._theory.guide())
 
     def _seek_advice(self) -> None:
         stay = self._evidence.stay

@@ -6,6 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from playproof._learn.pixels import Mask, areas, click_within
 from playproof._record.screens import SIDE, Screen, as_grid
@@ -56,13 +57,17 @@ def options_on(
             features.add((colour, box))
             if CLICK_ID in offered:
                 behind = int(grid[max(box.y - 1, 0), max(box.x - 1, 0)])
-                clicks += _clicks(_Area(box, own, colour, behind, colour == counts.argmax()), cells, chance)
+                clicks += _clicks(
+                    _Area(box, own, colour, behind, colour == counts.argmax()), grid, cells, chance
+                )
     if len(clicks) > _MOST_CLICKS:
         clicks = sorted(clicks, key=lambda click: chance.random() / click.prior)[:_MOST_CLICKS]
     return options + clicks, features
 
 
-def _clicks(area: _Area, cells: Grid | None, chance: random.Random) -> Iterator[Option]:
+def _clicks(
+    area: _Area, grid: NDArray[np.uint8], cells: Grid | None, chance: random.Random
+) -> Iterator[Option]:
     """One click on a small area; on a larger one, a click for each cell, or a few at random."""
     box, own, colour, behind, is_ground = area
     size = int(own.sum())
@@ -70,9 +75,9 @@ def _clicks(area: _Area, cells: Grid | None, chance: random.Random) -> Iterator[
         for pitch, doubt in ((cells.pitch, 1), *[(cells.pitch // 2, 2)] * (cells.pitch >= _COARSE)):
             for y, x in product(*(range(start + pitch // 2, SIDE, pitch) for start in (cells.y, cells.x))):
                 if contains(box, x, y) and own[y - box.y, x - box.x]:
-                    yield Option(
-                        Action(CLICK_ID, x, y), (colour, "cell"), (0.1 if is_ground else 0.7) / doubt, "cell"
-                    )
+                    beside = _beside(grid, x, y, cells.pitch) if is_ground else None
+                    prior = 0.7 if not is_ground else 0.1 if beside is None else 0.3
+                    yield Option(Action(CLICK_ID, x, y), (colour, "cell", beside), prior / doubt, "cell")
     elif size >= _LARGE:
         rows, columns = np.nonzero(own)
         yield Option(click_within(box, own), (colour, "field"), 0.3)
@@ -88,3 +93,10 @@ def _clicks(area: _Area, cells: Grid | None, chance: random.Random) -> Iterator[
         yield Option(
             click_within(box, own), (colour, size, behind if size > _SPECK else in_margin), prior, box[2:]
         )
+
+
+def _beside(grid: NDArray[np.uint8], x: int, y: int, pitch: int) -> int | None:
+    """Another colour in a cell next to this one, away from the panels at the screen's edge."""
+    around = ((x - pitch, y), (x + pitch, y), (x, y - pitch), (x, y + pitch))
+    shown = {int(grid[b, a]) for a, b in around if _MARGIN <= min(a, b) <= max(a, b) < SIDE - _MARGIN}
+    return min(shown - {int(grid[y, x])}, default=None)

@@ -1,9 +1,9 @@
 """A theory: one way to see the screen, with the rules and goals that fit the evidence when it is seen so."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Literal
 
 from playproof._language.model import Level, Model, load, picture_of
@@ -12,6 +12,7 @@ from playproof._learn.draft import Condition, Draft
 from playproof._learn.evidence import Evidence, Stay, Trial
 from playproof._learn.explorer import Guide
 from playproof._learn.pixels import as_digits, misdrawn
+from playproof._learn.wanderer import Outing
 from playproof._record.screens import Screen
 from playproof._record.steps import Action, Outcome
 
@@ -57,6 +58,10 @@ class Theory(ABC):
         """What the explorer should make of this theory when there is no plan."""
         return None
 
+    def outings(self) -> dict[Hashable, Outing]:
+        """Where the wanderer might go from the latest state."""
+        return {}
+
     @cached_property
     def model(self) -> Model:
         return load(self.draft.source())
@@ -89,7 +94,8 @@ class Theory(ABC):
         for position, trial in enumerate(stay.trials, 1):
             state, _ = model.step(level, state, trial.action)
             objects, _ = self.engine.step(bare, objects, trial.action)
-            if objects != self.seen(stay, position):
+            shown, draw = self.seen(stay, position), partial(self.engine.draw, bare.board)
+            if shown is None or (objects != shown and draw(objects) != draw(shown)):
                 return
             yield trial, state
 

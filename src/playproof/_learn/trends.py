@@ -13,6 +13,8 @@ from playproof.model import Box
 
 _WHOLE_WAY = 60.0
 _LEAST_PIXELS = 8
+_PER_PIXEL_GROWN = 0.25
+_INSIDE_PANELS = Box(3, 3, SIDE - 6, SIDE - 6)
 _GROUNDS = 3
 _SMALLEST_PICTURE = 6
 
@@ -50,7 +52,24 @@ class Copying:
         return _WHOLE_WAY * float((inside(grid, self.first) != inside(grid, self.second)).mean())
 
 
-type Trend = Tally | Restoring | Copying
+@dataclass(frozen=True)
+class Bridging:
+    """A colour that spreads should reach another."""
+
+    spreading: int
+    wanted: int
+
+    def gap(self, screen: Screen) -> float:
+        from scipy import ndimage
+
+        grid = inside(as_grid(screen), _INSIDE_PANELS)
+        if self.spreading not in grid or self.wanted not in grid:
+            return 0.0
+        distances = ndimage.distance_transform_cdt(grid != self.spreading, metric="taxicab")
+        return float(distances[grid == self.wanted].mean())
+
+
+type Trend = Tally | Restoring | Copying | Bridging
 
 
 def counts_of(screen: Screen) -> NDArray[np.intp]:
@@ -66,6 +85,20 @@ def dwindling(opening: NDArray[np.intp], screen: Screen) -> list[Tally]:
     fewer = (counts_of(screen) <= opening - _LEAST_PIXELS // 2) & (opening < PIXELS // 4)
     prices = np.diag(_WHOLE_WAY / np.maximum(opening, 1))
     return [Tally(tuple(row)) for row in prices[fewer].tolist()]
+
+
+def spreading(opening: Screen, screen: Screen) -> list[Trend]:
+    """For each colour that has only grown, the hunches that it should reach the rarest other, and go on."""
+    before, now = (inside(as_grid(each), _INSIDE_PANELS) for each in (opening, screen))
+    counts = np.bincount(before.ravel(), minlength=len(PALETTE))
+    grown = np.bincount(now[now != before], minlength=len(PALETTE)) >= _LEAST_PIXELS
+    grown[before[now != before]] = False
+    trends: list[Trend] = []
+    for colour in np.flatnonzero(grown & (counts < PIXELS // 4)).tolist():
+        others = [n for n in np.argsort(counts).tolist() if _LEAST_PIXELS <= counts[n] < PIXELS // 4]
+        trends += [Bridging(colour, other) for other in others if other != colour][:1]
+        trends.append(Tally(tuple(-_PER_PIXEL_GROWN * (n == colour) for n in range(len(PALETTE)))))
+    return trends
 
 
 def _from_wins(evidence: Evidence) -> list[Trend]:

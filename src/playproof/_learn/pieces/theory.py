@@ -3,10 +3,10 @@
 from collections import deque
 from functools import cached_property, partial
 
-from playproof._language.model import Aimed
+from playproof._language.model import Aimed, picture_of
 from playproof._language.types import Value
 from playproof._learn.draft import Draft
-from playproof._learn.evidence import Evidence, Stay
+from playproof._learn.evidence import Evidence, Stay, Trial
 from playproof._learn.pieces.goals import Goal, goals_of
 from playproof._learn.pieces.layout import Layout, choosing_key, layouts_of
 from playproof._learn.pieces.motion import Controls, rival_controls
@@ -14,7 +14,7 @@ from playproof._learn.pieces.obstacles import obstacles_of
 from playproof._learn.pieces.packing import Packing
 from playproof._learn.pieces.text import Choosing, Writer
 from playproof._learn.pieces.tracking import trackings
-from playproof._learn.pixels import areas, click_within
+from playproof._learn.pixels import areas, click_within, misdrawn
 from playproof._learn.theory import Advice, Candidates, Obstacle, Theory, compiled_tests
 from playproof._record.screens import SIDE
 from playproof._record.steps import CLICK_ID, RESET, UNDO_ID, Action, Outcome
@@ -37,18 +37,17 @@ def _fitted(evidence: Evidence, controls: Controls) -> Theory | None:
     tracked = trackings(evidence, controls)
     key = choosing_key(tracked)
     layouts = layouts_of(tracked, key)
-    if not any(
-        len(layout.shapes) > 1 or max(shape.box[2:]) > layout.tracking.pace.stride
-        for layout in layouts.values()
-        for shape in layout.shapes.values()
-    ):
-        return None
     click = any(
         later.piece and later.choices and later.choices[-1].is_click and later.piece is not earlier.piece
         for tracking in tracked.values()
         for earlier, later in zip(tracking.turns, tracking.turns[1:])
     )
-    return _Pieces(evidence, layouts, Choosing(key, click))
+    sizes = (max(s.box[2:]) / it.tracking.pace.stride for it in layouts.values() for s in it.shapes.values())
+    return (
+        _Pieces(evidence, layouts, Choosing(key, click))
+        if key or click or max(sizes, default=0) > 1
+        else None
+    )
 
 
 class _Pieces(Theory):
@@ -80,6 +79,13 @@ class _Pieces(Theory):
                 self._refused.add((stay.level, state[0][state[1]], trial.action.id))
             track.append(state)
         return track[position]
+
+    def misses(self, stay: Stay, position: int, trial: Trial) -> int:
+        """Overlaps are left undrawn, which must not make this theory look better than one that draws them."""
+        after = self.foreseen(stay, position, trial.action)
+        drawn = self.engine.draw(self.level(stay).board, after).mask if after else -1
+        undrawn = misdrawn(picture_of(trial.before), trial.after) & ~drawn
+        return super().misses(stay, position, trial) + undrawn.bit_count() // 2
 
     @cached_property
     def _goals(self) -> list[Goal]:

@@ -8,7 +8,8 @@ from itertools import product
 
 from playproof._language.model import picture_of
 from playproof._language.types import Value
-from playproof._learn.walk.gaits import GAITS, Gait
+from playproof._learn.walk.beats import Beat, beat_of, trail_of
+from playproof._learn.walk.gaits import BEAT, GAITS, Gait
 from playproof._learn.walk.habits import Habits
 from playproof._learn.walk.meetings import Meeting
 from playproof._learn.walk.sight import Sight
@@ -16,7 +17,7 @@ from playproof._learn.walk.steering import USUAL_HEADINGS, Heading
 from playproof.model import cell_box, facing
 
 _MOST_OF_A_KIND = 16
-_MOVES_PER_ATTEMPT = 24
+_MOVES_PER_ATTEMPT = 32
 _RARE = 6
 _ATTEMPTS = 12
 _GOOD_ENOUGH = 0.8
@@ -44,7 +45,10 @@ class Contact(Enum):
 
 @dataclass(frozen=True)
 class Species:
-    """`headings` gives, by level and cell, the first heading of each creature whose look does not show it."""
+    """`headings` gives, by level and cell, the first heading of each creature whose look does not show it.
+
+    `beats` likewise gives the moves that each creature repeats, if that is its gait.
+    """
 
     kind: int
     gait: Gait
@@ -52,6 +56,7 @@ class Species:
     contact: Contact
     catches: bool
     headings: dict[int, dict[int, Heading]]
+    beats: dict[int, dict[int, Beat]]
 
 
 def free_kinds(habits: Habits, kinds: set[int]) -> set[int]:
@@ -105,7 +110,7 @@ def _fitted(kind: int, attempts: list[list[Meeting]], sight: Sight, free: set[in
         and meeting.after.cells[meeting.ahead] == kind
     ]
     catches = all(caught) and (bool(caught) or contact != Contact.BLOCKS) and gait.hostile
-    return Species(kind, gait, cue, contact, catches, headings)
+    return Species(kind, gait, cue, contact, catches, headings, trace.beats(cue) if gait is BEAT else {})
 
 
 def _contact(kind: int, met: list[Meeting]) -> Contact:
@@ -142,15 +147,32 @@ class _Retracing:
 
     def score(self, gait: Gait | None, cue: Cue) -> tuple[int, dict[int, dict[int, Heading]]]:
         right, headings = 0, defaultdict[int, dict[int, Heading]](dict)
+        beats = self.beats(cue) if gait is BEAT else {}
         for level, starts in self._starts.items():
             for cell, shown in starts:
+                if beats and cell not in beats.get(level, {}):
+                    # Its beat has not come round yet, which is no reason to doubt that it has one.
+                    right += sum(map(len, self._by_level[level])) * 3 // 4
+                    continue
+                beat = beats[level][cell] if beats else ()
                 hidden = shown == (0, 0) and gait and gait.has_heading
                 ways = USUAL_HEADINGS.values() if hidden else [shown]
-                scores = {way: self._follow(level, (cell, self._kind, *way, ()), gait, cue) for way in ways}
+                scores = {way: self._follow(level, (cell, self._kind, *way, beat), gait, cue) for way in ways}
                 right += max(scores.values())
                 if hidden:
                     headings[level][cell] = max(scores, key=scores.__getitem__)
         return right, dict(headings)
+
+    def beats(self, cue: Cue) -> dict[int, dict[int, Beat]]:
+        found: dict[int, dict[int, Beat]] = defaultdict(dict)
+        for level, starts in self._starts.items():
+            turns = [
+                [meeting for meeting in attempt if cue.given(meeting)] for attempt in self._by_level[level]
+            ]
+            for cell, _ in starts:
+                if beat := beat_of(max((trail_of(self._kind, cell, each) for each in turns), key=len)):
+                    found[level][cell] = beat
+        return dict(found)
 
     def _read(self, meeting: Meeting) -> Iterator[tuple[int, Heading]]:
         for cell, kind in enumerate(meeting.first.cells):

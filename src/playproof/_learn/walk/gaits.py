@@ -75,6 +75,18 @@ def _copying(name: str, does: str, way: str) -> Gait:
     )
 
 
+BEAT = Gait(
+    "go_round",
+    "goes round and round a beat of its own",
+    """
+    if not me.intent:
+        return me
+    right, down = me.intent[0]
+    onwards = me.intent[1:] + me.intent[:1]
+    return replace(me, cell=cell_towards(maze.grid, me.cell, right, down), intent=onwards)""",
+    has_heading=False,
+)
+
 GAITS = (
     Gait(
         "lunge",
@@ -129,6 +141,7 @@ GAITS = (
     _copying("oppose", "moves the opposite way to the player", "-dx, -dy"),
     _copying("mirror_across", "mirrors the player's moves, left for right", "-dx, dy"),
     _copying("mirror_along", "mirrors the player's moves, up for down", "dx, -dy"),
+    BEAT,
 )
 
 

@@ -42,10 +42,20 @@ def creatures_read(evidence: Evidence, sight: Sight, habits: Habits, species: li
         reading += (
             f"for start, right, down in {table}:\n    if start == cell:\n        dx, dy = right, down\n"
         )
+    intent = "()"
+    if any(each.beats for each in species):
+        rows = [
+            spelling.block("", (pair for each in species for pair in each.beats.get(level, {}).items()))
+            for level in evidence.levels
+        ]
+        constant, table = spelling.level_fact("BEATS", "tuple[tuple[int, Moves], ...]", rows)
+        draft += Draft(constants=("type Moves = tuple[tuple[int, int], ...]", constant))
+        parameters, arguments, intent = ", level: int", ", level", "beat"
+        reading += f"beat: Moves = next((moves for start, moves in {table} if start == cell), ())\n"
     reader = function(
         f"read_creature(screen: Picture, grid: Grid, cell: int, shade: Colour{parameters}) -> Creature",
         "The creature on a cell.",
-        f"{reading}return Creature(cell, shade, dx, dy, ())",
+        f"{reading}return Creature(cell, shade, dx, dy, {intent})",
     )
     creatures = (
         f"tuple(\n    read_creature(screen, grid, cell, seen{arguments})\n"

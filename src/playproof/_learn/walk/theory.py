@@ -1,7 +1,7 @@
 """The theory of a player on a grid: tracks what is covered, keeps the goals that fit, and plans."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import cached_property, partial
 from itertools import takewhile
 
@@ -19,8 +19,10 @@ from playproof._learn.walk.habits import Habits
 from playproof._learn.walk.looks import grid_draft
 from playproof._learn.walk.meetings import ACTION_KEY
 from playproof._learn.walk.menagerie import creature_rules
+from playproof._learn.walk.outings import outings_from
 from playproof._learn.walk.rules import Rules, portals_draft
 from playproof._learn.walk.sight import Sight, player_colours, sight_of
+from playproof._learn.wanderer import Outing
 from playproof._plan import Found, Limits, OutOfBudget, Result
 from playproof._plan.search import best_first
 from playproof._record.steps import RESET, Action, Outcome
@@ -140,6 +142,14 @@ class _Walking(Theory):
 
     def guide(self) -> Guide | None:
         return self._errands if self.evidence.stay.level in self._sight.grids else None
+
+    def outings(self) -> dict[Hashable, Outing]:
+        stay = self.evidence.stay
+        now = self.seen(stay, len(stay.trials))
+        if now is None or now[0] < 0:
+            return {}
+        cells = self._sight.view(stay.level, stay.now).cells
+        return outings_from(now[0], cells, stay.level, self._sight, self._habits)
 
     def advise(self, effort: int) -> Advice:
         stay = self.evidence.stay
