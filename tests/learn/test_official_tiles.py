@@ -4,7 +4,8 @@ import json
 import random
 
 import pytest
-from learning import SHARED, official, played, recorded, studied
+from learning import played, studied
+from official_games import SHARED, official, recorded
 
 from playproof._check import check
 from playproof._games.disguise import disguised
