@@ -1,7 +1,5 @@
 """Lets a player play a game, for the learner's tests."""
 
-
-
 from playproof._check import check
 from playproof._language.model import load
 from playproof._learn import Learner

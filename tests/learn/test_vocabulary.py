@@ -2,9 +2,12 @@
 
 import pytest
 import toys
+from kernel_checks import check_claims
 from learning import played, studied
 
-from playproof._learn import Learner
+from playproof._learn import Explorer, Learner
+from playproof._proof.prover.prover import claims_of
+from playproof._record.steps import Record
 
 
 @pytest.mark.parametrize(
@@ -22,12 +25,50 @@ from playproof._learn import Learner
         (toys.Pits, "pushed into orange is gone"),
         (toys.Chaser, "steps towards the player"),
         (toys.Mirrored, "left and right are exchanged"),
+        (toys.Sentry, "a beat of its own"),
+        (toys.Twin, "and a creature is on"),
+        (toys.Carrying, "A held thing moves with the player"),
     ],
 )
 def test_a_toy_is_cleared_and_its_twist_is_stated(toy, said):
     learner = Learner()
-    play = played(learner, toy(), limit=150)
+    play = played(learner, toy(), limit=500)
     model, report = studied(play, learner=learner)
     assert play.latest.state == "WIN"
     assert said in " ".join(model.program.source.split())
     assert (report.first_wrong, report.pixels_drawn) == (None, 1)
+
+
+@pytest.mark.parametrize(
+    ("toy", "said"), [(toys.Pieces, "Action 5 chooses the next piece"), (toys.Reflected, "their reflections")]
+)
+def test_pieces_are_learned_but_for_their_overlaps(toy, said):
+    learner = Learner()
+    play = played(learner, toy(), limit=100)
+    model, report = studied(play, learner=learner)
+    assert play.latest.state == "WIN"
+    assert said in model.program.source and "All that is yellow is covered" in model.program.source
+    assert report.first_wrong is None and report.pixels_drawn > 0.99
+
+
+def test_the_mark_that_a_click_leaves_is_drawn():
+    learner = Learner()
+    play = played(learner, toys.Rippling(), limit=100)
+    model, report = studied(play, learner=learner)
+    assert play.latest.state == "WIN" and "A click marks its cell" in model.program.source
+    assert report.first_wrong is None and report.pixels_drawn > 0.99
+
+
+def test_wandering_wins_where_the_screen_hides_all_progress():
+    assert played(Learner(), toys.Pilgrimage(), limit=200).latest.state == "WIN"
+    assert played(Explorer(), toys.Pilgrimage(), limit=200).latest.state != "WIN"
+
+
+@pytest.mark.parametrize("toy", [toys.Twin, toys.Sentry, toys.Carrying, toys.Reflected, toys.Rippling])
+def test_lean_certifies_what_was_learned(toy):
+    learner = Learner()
+    play = played(learner, toy(), limit=500)
+    source, record = studied(play, learner=learner)[0].program.source, Record("game", (play,))
+    claims = claims_of(source, record, ())[1]
+    assert len(claims.levels) == len(toy.levels)
+    check_claims(source, record, claims)

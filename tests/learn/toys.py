@@ -38,6 +38,9 @@ class Toy(Game):
     def won(self):
         return self.cells[self.player] == "G"
 
+    def shown(self):
+        return self.cells | {self.player: "@"}
+
     def find(self, sign):
         return [cell for cell, shown in self.cells.items() if shown == sign]
 
@@ -69,7 +72,7 @@ class Toy(Game):
 
     def _draw(self):
         screen = np.full((64, 64), INK["#"], dtype=np.uint8)
-        for (x, y), sign in (self.cells | {self.player: "@"}).items():
+        for (x, y), sign in self.shown().items():
             screen[(y + 1) * PITCH :, (x + 1) * PITCH :][:PITCH, :PITCH] = INK[sign]
         return screen.tobytes()
 
@@ -192,3 +195,177 @@ class Mirrored(Toy):
 
     def move(self, dx, dy):
         super().move(-dx if self.player[0] >= 4 else dx, dy)
+
+
+class Sentry(Toy):
+    """After every key, x takes the next step of a square round."""
+
+    levels = ("@....#G .....#. .x...#. .....#. .......", "G#....@ .#..... .#.x... .#..... .......")
+    round = ((1, 0), (1, 0), (0, 1), (-1, 0), (-1, 0), (0, -1))
+
+    def move(self, dx, dy):
+        super().move(dx, dy)
+        ((x, y),), (right, down) = self.find("x"), self.round[self.presses % len(self.round)]
+        self.cells |= {(x, y): ".", (x + right, y + down): "x"}
+        self.lost, self.presses = self.player == (x + right, y + down), self.presses + 1
+
+    def arrive(self, dx, dy):
+        pass
+
+
+class Carrying(Toy):
+    """The fifth key grips or frees the crate ahead. It belongs on G, and shows when it is faced or held."""
+
+    levels = ("....... .@.c... ....... ....G.. .......", "....... .G..... ....c.. ....... ....@..")
+    keys = (1, 2, 3, 4, 5)
+
+    def _load(self):
+        super()._load()
+        (self.crate,) = self.find("c")
+        self.cells[self.crate], self.facing, self.holding = ".", (0, 0), False
+
+    def move(self, dx, dy):
+        player, crate = ((x + dx, y + dy) for x, y in (self.player, self.crate))
+        if not self.holding:
+            self.facing = (dx, dy)
+            if player != self.crate:
+                super().move(dx, dy)
+        elif not self.solid(player) and not self.solid(crate):
+            self.player, self.crate = player, crate
+
+    def press(self):
+        self.holding = not self.holding and tuple(np.add(self.player, self.facing)) == self.crate
+
+    def won(self):
+        return self.cells[self.crate] == "G" and not self.holding
+
+    def shown(self):
+        faced = tuple(np.add(self.player, self.facing)) == self.crate
+        return super().shown() | {self.crate: "s" if self.holding else "p" if faced else "c"}
+
+
+class Twin(Toy):
+    """p copies each key, and must be on k while the player is on G."""
+
+    levels = ("@..#p.. ...#... ..G#..k", "..@#..p ...#... G..#k..", "@..#p.. .#.#... ..G#.k.")
+
+    def _load(self):
+        super()._load()
+        (self.twin,) = self.find("p")
+        self.cells[self.twin] = "."
+
+    def move(self, dx, dy):
+        super().move(dx, dy)
+        if not self.solid(ahead := (self.twin[0] + dx, self.twin[1] + dy)):
+            self.twin = ahead
+
+    def won(self):
+        return super().won() and self.cells[self.twin] == "k"
+
+    def shown(self):
+        return super().shown() | {self.twin: "p"}
+
+
+class Pilgrimage(Toy):
+    """G wins on the fifth visit, and nothing shows the count."""
+
+    levels = ("@.....G ....... .......",)
+
+    def arrive(self, dx, dy):
+        self.presses += self.cells[self.player] == "G"
+
+    def won(self):
+        return self.presses == 5
+
+
+class Pieces(Toy):
+    """Keys move the chosen shape three pixels, and the fifth chooses the next. Yellow is to be covered."""
+
+    keys = (1, 2, 3, 4, 5)
+    shapes = ((9, ("##", "#.", "#.")), (8, ("###", ".#.")))
+    levels = ((((3, 3), (12, 4)), ((5, 12), (14, 14))), (((14, 3), (4, 13)), ((3, 5), (11, 10))))
+
+    def _load(self):
+        self.places, self.homes = map(list, self.levels[self._level])
+        self.lost, self.presses = False, 0
+
+    @property
+    def chosen(self):
+        return self.presses % len(self.shapes)
+
+    def move(self, dx, dy):
+        x, y = self.places[self.chosen]
+        if 0 <= x + dx < 19 and 0 <= y + dy < 19:
+            self.places[self.chosen] = (x + dx, y + dy)
+
+    def blocks(self, places):
+        return {
+            (left + x, top + y): ink
+            for (ink, rows), (left, top) in zip(self.shapes, places)
+            for y, row in enumerate(rows)
+            for x, sign in enumerate(row)
+            if sign == "#"
+        }
+
+    def covering(self):
+        return self.blocks(self.places)
+
+    def won(self):
+        return self.blocks(self.homes).keys() <= self.covering().keys()
+
+    def _draw(self):
+        screen = np.full((64, 64), INK["."], dtype=np.uint8)
+        for (x, y), ink in (dict.fromkeys(self.blocks(self.homes), INK["k"]) | self.covering()).items():
+            if x >= 0:
+                screen[3 * y : 3 * y + 3, 3 * x : 3 * x + 3] = ink
+        x, y = self.places[self.chosen]
+        screen[3 * y + 1, 3 * x + 1] = 0
+        return screen.tobytes()
+
+
+class Reflected(Pieces):
+    """One shape, whose image in an upright strip must cover the yellow beyond it."""
+
+    keys = (1, 2, 3, 4)
+    shapes = ((9, ("#", "#", "#")),)
+    levels = ((((3, 3),), ((14, 9),)), (((6, 14),), ((18, 5),)))
+
+    def move(self, dx, dy):
+        if self.places[0][0] + dx < 10:
+            super().move(dx, dy)
+
+    def covering(self):
+        blocks = super().covering()
+        return blocks | {(20 - x, y): 4 for x, y in blocks} | {(10, y): 10 for y in range(22)}
+
+
+class Rippling(Toy):
+    """A click turns k to G. It leaves a white dot on the cell until the next click."""
+
+    levels = ("k..k... ....... .k..... ....k..", "..k.... k....k. ....... ...k..k", "k.k.k.. ....... .k.k...")
+    keys = (6,)
+
+    def _load(self):
+        rows = self.levels[self._level].split()
+        self.cells = {(x, y): sign for y, row in enumerate(rows) for x, sign in enumerate(row)}
+        self.lost, self.dot = False, None
+
+    def act(self, action):
+        self.dot = (action.x // PITCH - 1, action.y // PITCH - 1)
+        return super().act(action)
+
+    def press(self):
+        self.cells |= {self.dot: "G"} if self.cells.get(self.dot) == "k" else {}
+
+    def won(self):
+        return not self.find("k")
+
+    def shown(self):
+        return self.cells
+
+    def _draw(self):
+        screen = bytearray(super()._draw())
+        if self.dot and max(self.dot) < 8:
+            x, y = ((at + 1) * PITCH + PITCH // 2 for at in self.dot)
+            screen[64 * y + x] = 0
+        return bytes(screen)

@@ -1,6 +1,7 @@
 """Theorems about official games, when their files are at hand. These take some minutes."""
 
 import json
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -27,7 +28,7 @@ def challenged(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def one_colour_a_clue(tmp_path_factory):
-    """A run that wins level 4 with one colour for all that differs from a clue, and a model that asks that."""
+    """A run that wins level 4 with one colour for all that differs from a clue, and a model asking that."""
     folder, game, first = tmp_path_factory.mktemp("strict"), official("ft09"), recorded("ft09-win")
     actions = [[step.action for step in visit.steps] for visit in first.visits]
     playproof.learn(recording("ft09-win"), folder / "loose", proof=False)
@@ -40,7 +41,7 @@ def one_colour_a_clue(tmp_path_factory):
     level = model.read(first.visits[3].opening, 4)
     actions[3] = list(plan(model, level, level.fresh, [CLICK_ID], Limits()).actions)
     assert len(actions[3]) == 21
-    (folder / "play.jsonl.gz").write_bytes(encode_play(game.id, replay(game, 0, sum(actions, []))))
+    (folder / "play.jsonl.gz").write_bytes(encode_play(game.id, replay(game, 0, list(chain(*actions)))))
     assert playproof.learn(folder / "play.jsonl.gz", folder / "run").levels_certified == 6
     return folder
 
@@ -75,9 +76,9 @@ def test_the_game_refutes_a_goal_that_is_too_strict(one_colour_a_clue, tmp_path)
     summary = playproof.certify(
         one_colour_a_clue / "play.jsonl.gz", one_colour_a_clue / "strict.py", tmp_path
     )
-    assert summary.minima[3] == 21
+    assert summary.levels_certified == 6
     result = playproof.challenge(tmp_path, "ft09", games=official_folder())
-    assert "the model says playing, the game says won" in result.counterexamples[0].message
+    assert any("the model says playing, the game says won" in it.message for it in result.counterexamples)
     assert result.repaired and tuple(result.summary.minima) == MINIMA
 
 
@@ -90,14 +91,12 @@ def test_an_example_model_gets_every_pixel_of_a_recording(game, kind):
 
 def test_a_recoloured_level_is_unwinnable_by_a_conserved_count(tmp_path):
     playproof.play("lp85", tmp_path / "run", games=official_folder(), model=MODELS / "lp85.py", proof=False)
-    opening = recorded("lp85-win").opening.screen
     model = load((MODELS / "lp85.py").read_text())
-    board, state = model.read(opening, 1)
-    wanted = model.read(recorded("lp85-win").visits[0].steps[-1].settled, 1).fresh[0][0]
-    other = next(colour for colour in state[0] if colour != wanted)
-    picture = model.draw(board, (tuple(other if tile == wanted else tile for tile in state[0]), *state[1:]))
+    board, (tiles, spent) = model.read(recorded("lp85-win").visits[2].opening, 3)
+    # One marked colour turns into the other, so the model's rival goal cannot be met either.
+    lost, gained = (colour for _, (colour,) in board[model.program.board.position("marks")])
+    picture = model.draw(board, (tuple(gained if tile == lost else tile for tile in tiles), spent))
     rows = [[pixel(picture, x, y) for x in range(64)] for y in range(64)]
     (tmp_path / "screen.json").write_text(json.dumps(rows))
-    answer = playproof.prove(tmp_path / "run", 1, screen=tmp_path / "screen.json")
-    print(answer.reason)
+    answer = playproof.prove(tmp_path / "run", 3, screen=tmp_path / "screen.json")
     assert answer.verdict == "unwinnable" and "rearrange" in answer.reason

@@ -99,6 +99,8 @@ class Learner:
         else:
             self._journal.surprised(trial)
             self._pace.stale |= not on_course or theory.misses(stay, position, trial) > 0
+        if foreseen and not on_course and (seen := theory.seen(stay, position + 1)):
+            on_course = trial.outcome == Outcome.PLAYING and theory.keeps_to_route(foreseen, seen)
         if trial.outcome == Outcome.WON:
             self._pace = _Pace()
         elif self._route and not on_course:
@@ -128,6 +130,8 @@ class Learner:
             return self._route[0]
         if wandering and (action := self._wanderer.choose(outings)):
             self._say("wandering")
+            # Bumping into a presumed wall is no surprise, but it does settle where outings can go.
+            self._pace.stale = True
             return action
         self._say("exploring")
         return self._scout.choose(None if spell == _UNGUIDED else self._theory.guide())

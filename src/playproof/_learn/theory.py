@@ -58,6 +58,10 @@ class Theory(ABC):
         """What the explorer should make of this theory when there is no plan."""
         return None
 
+    def keeps_to_route(self, foreseen: Value, seen: Value) -> bool:
+        """Whether a route is worth going on with after this surprise."""
+        return False
+
     def outings(self) -> dict[Hashable, Outing]:
         """Where the wanderer might go from the latest state."""
         return {}

@@ -216,4 +216,5 @@ class _Pieces(Theory):
             return (Action(key),) * ((piece - chosen) % len(places))
         shape = list(layout.shapes.values())[piece]
         click = click_within(Box(*places[piece]), shape.body)
-        return (click,) * (piece != chosen and 0 <= min(click[1:]) <= max(click[1:]) < SIDE)
+        possible = CLICK_ID in self.evidence.offered and 0 <= min(click[1:]) <= max(click[1:]) < SIDE
+        return (click,) * (piece != chosen and possible)

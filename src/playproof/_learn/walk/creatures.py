@@ -74,8 +74,14 @@ def species_of(meetings: list[Meeting], sight: Sight, habits: Habits) -> list[Sp
     }
     kinds = arrivals - habits.pushed - {sight.floor, *(meeting.kind for meeting in meetings if meeting.won)}
     attempts = _attempts(meetings)
-    found = (_fitted(kind, attempts, sight, free_kinds(habits, kinds)) for kind in sorted(kinds))
+    free = free_kinds(habits, kinds)
+    found = (_fitted(k, attempts, sight, free | entered({k}, meetings) - habits.met) for k in sorted(kinds))
     return [species for species in found if species]
+
+
+def entered(kinds: set[int], meetings: list[Meeting]) -> set[int]:
+    """The kinds that these were seen to take the place of."""
+    return {m.before.cells[cell] for m in meetings for cell, new in m.arrivals.items() if new in kinds}
 
 
 def _attempts(meetings: list[Meeting]) -> list[list[Meeting]]:

@@ -13,6 +13,7 @@ from playproof.model import cell_towards
 _FAR = float("inf")
 _PER_PUSH = 2
 _PER_CELL_LEFT = 4
+_PER_TRIP, _PER_CELL_CARRIED = 20, 3
 
 
 def estimator(
@@ -33,8 +34,11 @@ def estimator(
     parts: list[Callable[[Value], float]] = []
     for form, kind in goal:
         wanted = [cell for cell, shown in enumerate(terrain) if shown == kind]
-        if form in ("cover", "stow"):
-            pushes = _distances(wanted, lambda cell: origins(cell, 2))
+        if form == "deliver":
+            places = [cell for cell, shown in enumerate(terrain) if shown != kind and cell not in walls]
+            parts.append(_delivering(fields, _distances(places, lambda cell: origins(cell, 1)), grid.columns))
+        elif form in ("cover", "stow"):
+            pushes = _distances(wanted, lambda cell: origins(cell, 1 if habits.carries else 2))
             parts.append(_pushing(fields.index("things"), pushes, len(wanted) if form == "cover" else None))
         elif form == "reach" and not (habits.portals or habits.slippery or habits.springs):
             parts.append(partial(_walking, _distances(wanted, lambda cell: origins(cell, 1))))
@@ -49,6 +53,20 @@ def _walking(moves: dict[int, int], state: Value) -> float:
 
 def _pushing(field: int, pushes: dict[int, int], needed: int | None) -> Callable[[Value], float]:
     return lambda state: _PER_PUSH * sum(sorted(pushes.get(cell, _FAR) for cell, _ in state[field])[:needed])
+
+
+def _delivering(fields: list[str], moves: dict[int, int], columns: int) -> Callable[[Value], float]:
+    """Each thing left costs a trip there and back, and the nearest has to be fetched first."""
+    things, holding = fields.index("things"), fields.index("holding")
+
+    def estimate(state: Value) -> float:
+        left = [cell for cell, _ in state[things] if moves.get(cell, 1)]
+        row, column = divmod(state[0], columns)
+        fetch = min((abs(cell // columns - row) + abs(cell % columns - column) for cell in left), default=0)
+        trips = sum(_PER_TRIP + _PER_CELL_CARRIED * moves.get(cell, _FAR) for cell in left)
+        return float(trips + (0 if state[holding] else 2 * fetch))
+
+    return estimate
 
 
 def _clearing(field: int, kind: int) -> Callable[[Value], float]:

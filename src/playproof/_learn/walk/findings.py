@@ -1,10 +1,11 @@
 """All that induction has found out about a player on a grid, before any of it is written down."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from playproof._learn.evidence import Evidence
-from playproof._learn.walk.creatures import Species, species_of
+from playproof._learn.walk.carrying import Load, load_of, unladen
+from playproof._learn.walk.creatures import Species, entered, species_of
 from playproof._learn.walk.habits import Habits, habits_of
 from playproof._learn.walk.meetings import Meeting, meetings_of
 from playproof._learn.walk.sight import Sight
@@ -19,6 +20,7 @@ class Findings:
     meetings: list[Meeting]
     habits: Habits
     species: list[Species]
+    load: Load | None
 
     @cached_property
     def creatures(self) -> set[int]:
@@ -40,11 +42,17 @@ class Findings:
 def findings_of(evidence: Evidence, sight: Sight) -> Findings:
     """What creatures do is mistaken for habits of the cells at first, so those are learned again after."""
     meetings = meetings_of(evidence, sight)
-    habits = habits_of(meetings, sight, set())
+    if load := load_of(meetings, sight):
+        sight = replace(sight, aliases=((load.faced, load.calm), (load.held, load.calm)))
+        meetings = unladen(meetings_of(evidence, sight), load)
+    carried = {load.calm} if load else set()
+    habits = habits_of(meetings, sight, set(), carried)
     if species := species_of(meetings, sight, habits):
-        habits = habits_of(meetings, sight, {each.kind for each in species})
-        habits.open |= dict.fromkeys(_shelters(meetings, {each.kind for each in species}) - habits.met)
-    return Findings(evidence, sight, meetings, habits, species)
+        kinds = {each.kind for each in species}
+        habits = habits_of(meetings, sight, kinds, carried)
+        trodden = entered(kinds, meetings) - kinds - set(sight.player)
+        habits.open |= dict.fromkeys((_shelters(meetings, kinds) | trodden) - habits.met)
+    return Findings(evidence, sight, meetings, habits, species, load)
 
 
 def _shelters(meetings: list[Meeting], creatures: set[int]) -> set[int]:

@@ -16,7 +16,7 @@ _STRICT = ("clear", "escort")
 class Atom(NamedTuple):
     """One thing that a goal may ask about the cells of one colour."""
 
-    form: Literal["reach", "clear", "cover", "stow", "escort"]
+    form: Literal["reach", "clear", "cover", "stow", "escort", "deliver"]
     kind: int
 
     def condition(self, cells: str) -> Condition:
@@ -34,6 +34,9 @@ class Atom(NamedTuple):
             case "stow":
                 test = f"all({cells}[thing.cell] == {name} for thing in state.things)"
                 return Condition(f"things_on_{what}", f"every thing stands on {what}", test)
+            case "deliver":
+                test = f"not state.holding and all(board.first[it.cell] != {name} for it in state.things)"
+                return Condition(f"things_off_{what}", f"every thing is put down off the {what} floor", test)
             case "escort":
                 test = f"any(board.first[me.cell] == {name} for me in state.creatures)"
                 return Condition(f"creature_on_{what}", f"a creature is on {what}", test)
@@ -49,7 +52,7 @@ class Atom(NamedTuple):
 type Goal = tuple[Atom, ...]
 
 
-def atoms_of(kinds: Sequence[int], habits: Habits, companions: bool) -> list[Atom]:
+def atoms_of(kinds: Sequence[int], floor: int, habits: Habits, companions: bool) -> list[Atom]:
     """`kinds` are the cells' colours on opening screens, the rarest first. `companions` follow the keys."""
     walkable = [kind for kind in kinds if kind in habits.open and habits.deadly.get(kind, True)]
     vanishing = {
@@ -57,7 +60,8 @@ def atoms_of(kinds: Sequence[int], habits: Habits, companions: bool) -> list[Ato
         *habits.swallows,
         *(old for turns in habits.recolourings.values() for old in turns),
     }
-    atoms = [Atom("cover", kind) for kind in walkable if habits.pushed]
+    atoms = [Atom("deliver", floor)] * habits.carries
+    atoms += [Atom("cover", kind) for kind in walkable if habits.pushed]
     atoms += [Atom("reach", kind) for kind in walkable]
     atoms += [Atom("clear", kind) for kind in kinds if kind in vanishing]
     atoms += [Atom("escort", kind) for kind in walkable if companions]

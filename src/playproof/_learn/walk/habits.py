@@ -33,7 +33,7 @@ class Trigger(NamedTuple):
 
 @dataclass
 class Habits:
-    """A kind in `open` or `deadly` with the proviso None is always so."""
+    """A kind in `open` or `deadly` with the proviso None is always so. `pushed` may be carried instead."""
 
     met: set[int] = field(default_factory=set)
     passages: set[int] = field(default_factory=set)
@@ -51,6 +51,7 @@ class Habits:
     recolourings: dict[Trigger, dict[int, int]] = field(default_factory=dict)
     restless: set[int] = field(default_factory=set)
     start: int = 0
+    carries: bool = False
     dies_in_place: bool = False
 
     @property
@@ -64,15 +65,15 @@ class Habits:
     def keys(self) -> list[int]:
         """The actions other than arrows that do something."""
         recolouring = {key for event, key in self.recolourings if event == "key" and key != CLICK_ID}
-        return sorted(recolouring | ({ACTION_KEY} if self.has_toggle else set()))
+        return sorted(recolouring | ({ACTION_KEY} if self.has_toggle or self.carries else set()))
 
     @property
     def writes_cells(self) -> bool:
         return bool(self.becomes or self.swallows or self.recolourings)
 
 
-def habits_of(meetings: list[Meeting], sight: Sight, creatures: set[int]) -> Habits:
-    habits = Habits(start=sight.floor)
+def habits_of(meetings: list[Meeting], sight: Sight, creatures: set[int], carried: set[int]) -> Habits:
+    habits = Habits(start=sight.floor, pushed=set(carried), carries=bool(carried))
     steps = [meeting for meeting in meetings if meeting.heading]
     if sight.stride > 1:
         habits.passages = {m.passage for m in steps if m.moved and not m.killed and m.travelled == 1}

@@ -6,7 +6,9 @@ from dataclasses import replace
 from playproof._learn import spelling
 from playproof._learn.draft import SCENERY, SITUATION, Draft, Field, function, guard, rule
 from playproof._learn.spelling import colour
+from playproof._learn.walk.carrying import free_to_turn, shade_of_thing
 from playproof._learn.walk.findings import Findings
+from playproof._learn.walk.meetings import ACTION_KEY
 from playproof._learn.walk.menagerie import creatures_drawn, creatures_read
 from playproof._learn.walk.sight import commonest
 from playproof._learn.walk.sprites import Sprite, spelt, sprite_at
@@ -52,7 +54,8 @@ def _drawing(found: Findings) -> Draft:
     terrain, player = _terrain(found, sprites), _player(found)
     movers = _changes(found, sprites) if found.cells_change else Draft()
     if found.habits.pushed:
-        thing = _drawn("thing.colour", "cell_box(board.grid, thing.cell)", sprites)
+        shade = shade_of_thing(found.load) if found.load else "thing.colour"
+        thing = _drawn(shade, "cell_box(board.grid, thing.cell)", sprites)
         movers += Draft(layers=(f"stack(tuple({thing} for thing in state.things))",))
     if hides := found.habits.hides:
         hidden = f"stack(()) if {found.cells}[state.player] in {spelling.colours(sorted(hides))}\nelse "
@@ -151,7 +154,9 @@ def _turning(found: Findings, looks: dict[int, Sprite], openings: list[Sprite]) 
         if m.heading and not m.moved and m.trial.action.id in looks
     ]
     when, guards = "way_is_open", []
-    if turned and all(turned):
+    if turned and all(turned) and found.load:
+        when, guards = "free_to_turn", [free_to_turn()]
+    elif turned and all(turned):
         when, guards = "is_arrow", [guard("is_arrow", "The action is an arrow key.", "action.id in ARROWS")]
     body = "return replace(state, pose=POSE_BY_KEY[action.id])"
     table_of_poses = spelling.block("POSES = ", (spelt("", pose) for pose in poses))
@@ -164,15 +169,22 @@ def _turning(found: Findings, looks: dict[int, Sprite], openings: list[Sprite]) 
 
 def _sprites(found: Findings) -> dict[int, Sprite]:
     """The usual look of each kind that is not a plain square. Floor shows through all but itself."""
-    sight = found.sight
+    sight = replace(found.sight, aliases=())
     seen: dict[int, Counter[Sprite]] = defaultdict(Counter)
     whole = [
         (n, screen, range(len(sight.view(n, screen).cells))) for n, screen in found.evidence.openings.items()
     ]
     changed = [(m.stay.level, m.trial.after, m.changes) for m in found.meetings if m.changes][:32]
-    for level, screen, cells in (*whole, *changed):
+    if found.load:
+        gripped = (trial for stay in found.evidence.stays[:1] for trial in stay.trials)
+        level, _, cells = whole[0]
+        presses = [
+            trial for trial in gripped if trial.action.id == ACTION_KEY and trial.before != trial.after
+        ]
+        whole += [(level, screen, cells) for trial in presses[:8] for screen in (trial.before, trial.after)]
+    for level, screen, some in (*whole, *changed):
         player, kinds, _ = sight.view(level, screen)
-        for cell in cells:
+        for cell in some:
             if cell != player and kinds[cell] not in found.creatures:
                 clear = -1 if kinds[cell] == sight.floor else sight.floor
                 seen[kinds[cell]][sprite_at(screen, sight.grids[level], cell, clear)] += 1

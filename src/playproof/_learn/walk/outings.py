@@ -3,6 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Hashable
 
+from playproof._learn.evidence import Stay
 from playproof._learn.walk.habits import Habits
 from playproof._learn.walk.sight import Sight
 from playproof._learn.wanderer import Outing
@@ -12,10 +13,10 @@ _FURTHER = 0.6
 _EDGE = 0.4
 
 
-def outings_from(
-    player: int, cells: tuple[int, ...], level: int, sight: Sight, habits: Habits
-) -> dict[Hashable, Outing]:
+def outings_from(player: int, stay: Stay, sight: Sight, habits: Habits) -> dict[Hashable, Outing]:
     """Each rare cell, the nearer of a kind appealing more, and a step off each side of the grid."""
+    level = stay.level
+    cells, first = (sight.view(level, screen).cells for screen in (stay.now, stay.opening))
     counts, found = Counter(cells), Counter[int]()
     outings: dict[Hashable, Outing] = {}
     routes: dict[int, tuple[Action, ...]] = {player: ()}
@@ -35,6 +36,10 @@ def outings_from(
                     found[kind] += 1
                 if kind in sight.player or (kind not in habits.deadly and _may_pass(kind, habits)):
                     queue.append(ahead)
+    # The player may hide the only place worth a visit, and steps off it so as to come again.
+    beside = [route for cell, route in routes.items() if len(route) == 1 and cells[cell] == sight.floor]
+    if not outings and beside and first[player] not in (sight.floor, *sight.player):
+        outings["away"] = Outing(beside[0], 1)
     return outings
 
 

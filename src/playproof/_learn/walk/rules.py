@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from playproof._learn import spelling
 from playproof._learn.draft import MOVE, Condition, Draft, Field, function, guard, rule
 from playproof._learn.spelling import colour, word, words
+from playproof._learn.walk.carrying import carrying_draft
 from playproof._learn.walk.creatures import Contact
 from playproof._learn.walk.findings import Findings
 from playproof._learn.walk.habits import Proviso, Trigger
@@ -22,6 +23,7 @@ class Rules:
     def __init__(self, found: Findings) -> None:
         habits = found.habits
         self._sight, self._habits, self._cells = found.sight, habits, found.cells
+        self._load = found.load
         self._blocking = [each.kind for each in found.species if each.contact == Contact.BLOCKS]
         self._thrown = bool(habits.slippery or habits.springs or habits.portals)
 
@@ -59,6 +61,7 @@ class Rules:
         )
         free = " or thing_at(state.things, cell) >= 0" * bool(self._habits.pushed)
         free += " or state.dead" * self._habits.dies_in_place
+        free += " or state.holding" * self._habits.carries
         if self._blocking:
             kinds = spelling.colours(self._blocking)
             free += f" or any(me.cell == cell and me.colour in {kinds} for me in state.creatures)"
@@ -150,6 +153,8 @@ class Rules:
 
     def _pushing(self) -> Draft:
         habits, cells = self._habits, self._cells
+        if self._load:
+            return carrying_draft(self._load)
         if not habits.pushed:
             return Draft()
         what, ends = (

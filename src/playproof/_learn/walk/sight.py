@@ -46,7 +46,10 @@ class View(NamedTuple):
 
 @dataclass(frozen=True)
 class Sight:
-    """`player` lists its colours, the main one first. `stride` is the number of cells in one move."""
+    """`player` lists its colours, the main one first. `stride` is the number of cells in one move.
+
+    Each of the `aliases` is a colour and the kind that it is another look of.
+    """
 
     player: tuple[int, ...]
     floor: int
@@ -55,13 +58,14 @@ class Sight:
     mirror: Mirror | None
     stride: int
     grids: dict[int, Grid]
+    aliases: tuple[tuple[int, int], ...] = ()
 
     def heading(self, level: int, cell: int, key: int) -> Heading | None:
         heading = self.headings.get(key)
         return self.mirror.applied(self.grids[level], cell, heading) if heading and self.mirror else heading
 
     def view(self, level: int, screen: Screen) -> View:
-        return _view(screen, self.grids[level], self.player, -1 if self.plain else self.floor)
+        return _view(screen, self.grids[level], self.player, -1 if self.plain else self.floor, self.aliases)
 
     def onward(self, level: int, cell: int, key: int, moves: int = 1) -> int:
         """The cell so many moves on in a key's direction. It is -1 off the grid, or for another key."""
@@ -211,6 +215,9 @@ def _colours_of(sample: _Shift, grid: Grid, floor: int) -> tuple[int, ...]:
 
 
 @lru_cache(maxsize=8192)
-def _view(screen: Screen, grid: Grid, player: tuple[int, ...], ground: int) -> View:
-    picture = picture_of(screen)
-    return View(find_cell(picture, grid, player), read_cells(picture, grid, ground))
+def _view(
+    screen: Screen, grid: Grid, player: tuple[int, ...], ground: int, aliases: tuple[tuple[int, int], ...]
+) -> View:
+    picture, kinds = picture_of(screen), dict(aliases)
+    cells = read_cells(picture, grid, ground)
+    return View(find_cell(picture, grid, player), tuple(map(kinds.get, cells, cells)) if kinds else cells)

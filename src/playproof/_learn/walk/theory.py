@@ -43,7 +43,7 @@ def _fitted(evidence: Evidence, colour: int) -> Theory | None:
 class _Walking(Theory):
     def __init__(self, evidence: Evidence, sight: Sight) -> None:
         found = self._found = findings_of(evidence, sight)
-        self._sight, self._meetings, self._cells = sight, found.meetings, found.cells
+        self._sight, self._meetings, self._cells = found.sight, found.meetings, found.cells
         habits = self._habits = found.habits
         before, after = creature_rules(found.species)
         draft = grid_draft(found) + Rules(found).draft(before) + after
@@ -120,7 +120,9 @@ class _Walking(Theory):
             for kind, _ in reversed(counts.most_common())
             if kind != self._sight.floor or kind in self._habits.becomes
         ]
-        atoms = atoms_of(kinds, self._habits, any(not each.gait.hostile for each in self._found.species))
+        atoms = atoms_of(
+            kinds, self._sight.floor, self._habits, any(not each.gait.hostile for each in self._found.species)
+        )
         needs = sum((atom.needs for atom in atoms), self.mechanics)
         model, compiled = compiled_tests(needs, [atom.condition(self._cells) for atom in atoms])
         tests = dict(zip(atoms, compiled))
@@ -143,13 +145,16 @@ class _Walking(Theory):
     def guide(self) -> Guide | None:
         return self._errands if self.evidence.stay.level in self._sight.grids else None
 
+    def keeps_to_route(self, foreseen: Value, seen: Value) -> bool:
+        """Where cells keep changing for no known reason, it is enough that the player arrived."""
+        return bool(self.cost and self._habits.restless and foreseen[0] == seen[0])
+
     def outings(self) -> dict[Hashable, Outing]:
         stay = self.evidence.stay
         now = self.seen(stay, len(stay.trials))
         if now is None or now[0] < 0:
             return {}
-        cells = self._sight.view(stay.level, stay.now).cells
-        return outings_from(now[0], cells, stay.level, self._sight, self._habits)
+        return outings_from(now[0], stay, self._sight, self._habits)
 
     def advise(self, effort: int) -> Advice:
         stay = self.evidence.stay
