@@ -11,10 +11,11 @@ from playproof._learn.pixels import Mask, areas, from_digits, mask_of, misdrawn
 from playproof._learn.ripples import with_ripples
 from playproof._learn.theory import Theory
 from playproof._record.screens import PIXELS, SIDE
-from playproof.model import Box
+from playproof.model import Box, within
 
 _MOST_UNDRAWN = PIXELS // 8
 _MOST_BOXES = 6
+_THIN = 2
 
 
 def finished(theory: Theory) -> str:
@@ -26,6 +27,7 @@ def finished(theory: Theory) -> str:
         for stay in theory.evidence.on(level):
             stray |= _stray_pixels(theory, model, stay)
         gaps.append(_cover(from_digits(stray)))
+    gaps = [_with_displays(cover, [box for each in gaps for box in each]) for cover in gaps]
     if not any(gaps):
         return draft.source()
     constant, boxes = spelling.level_fact(
@@ -59,6 +61,16 @@ def _cover(stray: Mask) -> list[Box]:
         if len(boxes) <= _MOST_BOXES:
             return boxes if mask_of(boxes).sum() <= _MOST_UNDRAWN else []
     return []
+
+
+def _with_displays(cover: list[Box], everywhere: list[Box]) -> list[Box]:
+    """A thin display at the top or bottom may grow longer than it was seen to, and on any level."""
+    thin = (
+        box for box in everywhere if box.height <= _THIN and min(box.y, SIDE - box.y - box.height) <= _THIN
+    )
+    rows = sorted({Box(0, box.y, SIDE, box.height) for box in thin})
+    wider = rows + [box for box in cover if not any(within(box, row) for row in rows)]
+    return wider if cover and len(wider) <= _MOST_BOXES and mask_of(wider).sum() <= _MOST_UNDRAWN else cover
 
 
 def _tight(pixels: Mask) -> Box:
