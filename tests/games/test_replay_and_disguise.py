@@ -41,9 +41,9 @@ def test_the_first_difference_is_found_and_described():
     assert first_difference(InProcess("lanterns"), 0, play).step == 0
     assert ending_in(replace(last, action=UP)).startswith("at step 4, the game's screen differs")
     assert "state is NOT_FINISHED" in ending_in(replace(last, after=replace(last.after, state="WIN")))
-    assert "earlier frames" in ending_in(
-        replace(last, after=replace(last.after, frames=(last.after.screen,)))
-    )
+    assert "won board" in ending_in(replace(last, after=replace(last.after, frames=(last.after.screen,))))
+    sparks = replace(last.after, frames=(bytes(4096), *last.after.frames))
+    assert ending_in(replace(last, after=sparks)) == "None"
     assert "would restart" in str(first_difference(CRATES, 0, play.then(RESET, play.latest)))
 
 

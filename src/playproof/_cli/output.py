@@ -114,4 +114,6 @@ def summary_text(summary: "Summary") -> str:
 
 
 def emit_run(summary: "Summary", out: Path, *, as_json: bool) -> None:
-    emit(summary, f"{summary_text(summary)}\nThe page: {(out / 'index.html').absolute()}", as_json=as_json)
+    files = {"archive": out / "archive.zip", "page": out / "index.html"}
+    places = [f"The {what}: {path.absolute()}" for what, path in files.items() if path.exists()]
+    emit(summary, "\n".join([summary_text(summary), *places]), as_json=as_json)

@@ -103,8 +103,13 @@ def prove(
     lines = [f"Level {level}: {verdict}{fewest}{scope}.", result.reason]
     lines += [f"A win: {', '.join(map(str, result.actions))}"] if result.actions else []
     lines += [f"To settle it (`challenge` does): {result.experiment}"] if result.experiment else []
-    lines += ["It rests on:"] * bool(result.premises)
-    lines += [f"  {premise.name} ({premise.role}), {premise.evidence}" for premise in result.premises]
+    rivals = [premise for premise in result.premises if premise.role == "rival"]
+    for heading, premises in (
+        ("It rests on:", [premise for premise in result.premises if premise not in rivals]),
+        ("Rivals, or other readings of the record:", rivals),
+    ):
+        lines += [heading] * bool(premises)
+        lines += [f"  {premise.name} ({premise.role}), {premise.evidence}" for premise in premises]
     lines += ["Lean checked:"] * bool(result.theorems) + [f"  {theorem}" for theorem in result.theorems]
     emit(result, "\n".join(lines), as_json=as_json)
     raise typer.Exit(Undecided.exit_code if result.verdict == "unknown" else 0)
@@ -137,7 +142,10 @@ def challenge(
     lines += [f"Counterexample: {found.message}" for found in result.counterexamples] or [
         "No counterexample."
     ]
-    lines += [f"The rival {name} is refuted." for name in result.rivals_refuted]
+    lines += [
+        f"The rival {name}, another reading of the record, is refuted. Theorems need no longer cover it."
+        for name in result.rivals_refuted
+    ]
     lines += ["The built-in learner repaired the model."] * result.repaired
     lines += ["The model does not explain the new plays."] * (not result.explained)
     lines.append(
@@ -164,7 +172,7 @@ def verify(
         result = playproof.verify(archive, game=game, games=games, progress=progress)
     lines = [
         summary_text(result.summary),
-        f"Verified: {len(result.theorems)} theorems, in {result.cpu_seconds:.1f} s of CPU and "
+        f"Verified: {len(result.theorems)} theorems. Lean took {result.cpu_seconds:.1f} s of CPU and "
         f"{result.peak_megabytes:,} MB. Axioms: {', '.join(result.axioms) or 'none'}.",
     ]
     if not result.lean_compared:
@@ -172,7 +180,7 @@ def verify(
             "An older playproof wrote its Game.lean, which was not compared. The claims were proved afresh."
         )
     lines.append(
-        "The game gives the recorded frames."
+        "The game gives the recorded screens and outcomes."
         if result.replayed_on_game
         else "The record was not replayed on the game; --game does that."
     )

@@ -1,7 +1,7 @@
 """Send recorded actions to a fresh game."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import dropwhile
 
 from playproof._errors import BadInput
@@ -47,7 +47,10 @@ def rebuild(source: GameSource, seed: int, actions: Iterable[Action]) -> Record:
 
 
 def first_difference(source: GameSource, seed: int, play: Play) -> Difference | None:
-    """None if a fresh game answers the play's actions with the same frames, states and level counts."""
+    """None if a fresh game answers the play's actions with the same screens, states and level counts.
+
+    Animations are not compared: some scatter random sparks, and no theorem speaks of them.
+    """
     with source.start(seed) as game:
         return follow(game, play)
 
@@ -58,11 +61,13 @@ def follow(game: Game, play: Play) -> Difference | None:
         return Difference(0, what)
     for step in play.steps:
         try:
-            what = _contrast(game.act(step.action), step.after)
+            again = replace(step, after=game.act(step.action))
         except Refused as refusal:
-            what = str(refusal)
-        if what:
+            return Difference(step.number, str(refusal))
+        if what := _contrast(again.after, step.after):
             return Difference(step.number, what)
+        if again.settled != step.settled:
+            return Difference(step.number, "the game's won board differs from the record's")
     return None
 
 
@@ -91,6 +96,4 @@ def _contrast(seen: Observation, recorded: Observation) -> str | None:
             return (
                 f"the game's {field} is {getattr(seen, field)} and the record's is {getattr(recorded, field)}"
             )
-    if seen.frames != recorded.frames:
-        return "the game's earlier frames differ from the record's, although the last is the same"
     return None

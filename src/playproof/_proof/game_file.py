@@ -89,7 +89,8 @@ def screen_asked(record: Record, question: Question) -> Screen:
     for _, visit in record.visits():
         if visit.level == question.level:
             return visit.opening
-    raise BadInput(f"the record never reaches level {question.level}")
+    levels = record.plays[0].opening.win_levels
+    raise BadInput(f"the record never reaches level {question.level}; the game has {levels}")
 
 
 @cache

@@ -80,8 +80,8 @@ class Explainer:
         if reason.kind == "bound":
             total = sum(weight * need for _, weight, need in reason.terms)
             return (
-                f"It takes {total} advances to put right {cells}, "
-                f"and no move gives more than {reason.number}.",
+                f"Putting right {cells} takes {total} steps of their cycles, "
+                f"and no move makes more than {reason.number}.",
                 marks,
             )
         if not reason.cases:
