@@ -59,6 +59,13 @@ def test_the_mark_that_a_click_leaves_is_drawn():
     assert report.first_wrong is None and report.pixels_drawn > 0.99
 
 
+def test_one_level_with_another_goal_leaves_the_rest_explained():
+    learner = Learner()
+    play = played(learner, toys.Fickle(), limit=100)
+    _, report = studied(play, learner=learner)
+    assert (play.latest.state, report.explained_levels) == ("WIN", (1, 2))
+
+
 def test_wandering_wins_where_the_screen_hides_all_progress():
     assert played(Learner(), toys.Pilgrimage(), limit=200).latest.state == "WIN"
     assert played(Explorer(), toys.Pilgrimage(), limit=200).latest.state != "WIN"

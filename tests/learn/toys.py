@@ -278,6 +278,15 @@ class Pilgrimage(Toy):
         return self.presses == 5
 
 
+class Fickle(Toy):
+    """On the last level, k wins and G does not."""
+
+    levels = ("@...G .....", "G.... ....@", "@.G.. ....k")
+
+    def won(self):
+        return self.cells[self.player] == "GGk"[self._level]
+
+
 class Pieces(Toy):
     """Keys move the chosen shape three pixels, and the fifth chooses the next. Yellow is to be covered."""
 

@@ -50,9 +50,9 @@ class _Fit:
         return sum(not budgets for budgets in self.budgets.values())
 
 
-def with_counter(theory: Theory) -> Draft:
-    """The theory's draft, with the longest bar added if some way of spending fits it."""
-    evidence, draft = theory.evidence, theory.draft
+def with_counter(theory: Theory, draft: Draft) -> Draft:
+    """The draft, with the longest bar added if some way of spending fits it."""
+    evidence = theory.evidence
     bars = {
         level: max(found, key=bar_length)
         for level in evidence.levels
@@ -60,7 +60,7 @@ def with_counter(theory: Theory) -> Draft:
     }
     if not bars:
         return draft
-    fit = min(_fits(theory, bars), key=lambda fit: (fit.misfits, _oddness(fit, bars)))
+    fit = min(_fits(theory, bars, bool(draft.goals)), key=lambda fit: (fit.misfits, _oddness(fit, bars)))
     if 2 * fit.misfits > len(bars):
         return draft
     budgets = _chosen_budgets(fit, bars)
@@ -85,10 +85,10 @@ def _causes(model: Model) -> Iterator[_Cause]:
             )
 
 
-def _fits(theory: Theory, bars: dict[int, Bar]) -> Iterator[_Fit]:
+def _fits(theory: Theory, bars: dict[int, Bar], has_goal: bool) -> Iterator[_Fit]:
     tried = []
     for cause, win_spends in product(_causes(theory.engine), (True, False)):
-        if not win_spends and (cause.reads_state or not theory.draft.goals):
+        if not win_spends and (cause.reads_state or not has_goal):
             continue
         readings: dict[int, set[_Reading]] = {level: set() for level in bars}
         for stay in theory.evidence.stays:

@@ -19,7 +19,7 @@ _THIN = 2
 
 
 def finished(theory: Theory) -> str:
-    draft = with_ripples(theory, with_counter(theory))
+    draft = with_ripples(theory, with_counter(theory, theory.draft + theory.nearest_goal()))
     model = load(draft.source())
     gaps = []
     for level in theory.evidence.levels:

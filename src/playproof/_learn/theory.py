@@ -116,10 +116,24 @@ class Theory(ABC):
             wrong += sum(self.misses(stay, *move) for move in moves[:: len(moves) // size + 1])
         return wrong + _UNEXPLAINED_WIN * (self.evidence.has_won and not self.draft.goals)
 
-    def verdicts(self, model: Model) -> list[tuple[Value, Value, bool]]:
+    def guessed_goals(self) -> tuple[Model, list[tuple[Draft, Test]]]:
+        """Every goal that this theory can state, with its test and the model that reads boards for it."""
+        return self.engine, []
+
+    def nearest_goal(self) -> Draft:
+        """If no goal fits every level, one that fits most of those cleared, so that they can be certified."""
+        if self.draft.goals or not self.evidence.has_won:
+            return Draft()
+        model, guesses = self.guessed_goals()
+        cleared = {stay.level for stay in self.evidence.stays if stay.cleared}
+        levels = [self.verdicts(model, level) for level in cleared]
+        fits = [sum(all(test(*at) == won for *at, won in level) for level in levels) for _, test in guesses]
+        return guesses[fits.index(max(fits))][0] if 2 * max(fits, default=0) > len(levels) else Draft()
+
+    def verdicts(self, model: Model, level: int | None = None) -> list[tuple[Value, Value, bool]]:
         """Each distinct board and state on record and whether it won, the winners first."""
         found: list[tuple[Value, Value, bool]] = []
-        for stay in self.evidence.stays:
+        for stay in self.evidence.on(level) if level else self.evidence.stays:
             board, last = self.level(stay, model).board, len(stay.trials)
             playing = [0, *(n + 1 for n, trial in enumerate(stay.trials) if trial.outcome == Outcome.PLAYING)]
             states = dict.fromkeys(self.seen(stay, position) for position in reversed(playing))

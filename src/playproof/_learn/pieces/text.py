@@ -87,7 +87,8 @@ class Writer:
                 layers=(
                     "fill(Box(0, 0, 64, 64), board.ground)",
                     "board.backdrop",
-                    *["tint(covered(board, state), board.image_colour)"] * self._reflects,
+                    *["tint(stack(images(board.pieces, state.places, board.mirrors)), board.image_colour)"]
+                    * self._reflects,
                     "stack(tuple(\n"
                     "    shift(piece.chosen if n == state.chosen else piece.calm, place.x, place.y)\n"
                     "    for n, (piece, place) in enumerate(zip(board.pieces, state.places))\n))",
@@ -118,7 +119,7 @@ class Writer:
         )
 
     def _helpers(self) -> list[str]:
-        parameter, argument = (", mirrors: tuple[Box, ...]", ", mirrors") if self._reflects else ("", "")
+        parameter = ", mirrors: tuple[Box, ...]" * self._reflects
         images = " + images(pieces, places, mirrors)" * self._reflects
         flips = ", flips(chosen)" * self._reflects
         shapes = "tuple(shift(piece.chosen, place.x, place.y) for piece, place in zip(pieces, places))"
@@ -135,11 +136,6 @@ class Writer:
                 f"footprint({_PLACED}{parameter}) -> Picture",
                 f"All the pieces{' and their reflections' * self._reflects}.",
                 f"return stack(bodies(pieces, places){images})",
-            ),
-            function(
-                f"covered({SITUATION}) -> Picture",
-                "What the pieces cover now.",
-                f"return footprint(board.pieces, state.places{argument.replace(' ', ' board.')})",
             ),
         ]
 

@@ -3,7 +3,7 @@
 from collections import deque
 from functools import cached_property, partial
 
-from playproof._language.model import Aimed, picture_of
+from playproof._language.model import Aimed, Model, picture_of
 from playproof._language.types import Value
 from playproof._learn.draft import Draft
 from playproof._learn.evidence import Evidence, Stay, Trial
@@ -15,7 +15,7 @@ from playproof._learn.pieces.packing import Packing
 from playproof._learn.pieces.text import Choosing, Writer
 from playproof._learn.pieces.tracking import trackings
 from playproof._learn.pixels import areas, click_within, misdrawn
-from playproof._learn.theory import Advice, Candidates, Obstacle, Theory, compiled_tests
+from playproof._learn.theory import Advice, Candidates, Obstacle, Test, Theory, compiled_tests
 from playproof._record.screens import SIDE
 from playproof._record.steps import CLICK_ID, RESET, UNDO_ID, Action, Outcome
 from playproof.model import Box, moved, put
@@ -88,23 +88,32 @@ class _Pieces(Theory):
         return super().misses(stay, position, trial) + undrawn.bit_count() // 2
 
     @cached_property
-    def _goals(self) -> list[Goal]:
+    def _guesses(self) -> list[Goal]:
         """A level whose pieces are still being found says nothing yet about the goal."""
-        found = list(goals_of([layout for layout in self._layouts.values() if layout.shapes]))
-        needs = sum((goal.needs(self._reflects) for goal in found), self.mechanics)
-        model, tests = compiled_tests(needs, [goal.condition for goal in found])
+        return list(goals_of([layout for layout in self._layouts.values() if layout.shapes]))
+
+    def _stated(self, goal: Goal) -> Draft:
+        return goal.needs(self._reflects) + Draft(goals=(goal.condition,))
+
+    def guessed_goals(self) -> tuple[Model, list[tuple[Draft, Test]]]:
+        needs = sum((goal.needs(self._reflects) for goal in self._guesses), self.mechanics)
+        model, tests = compiled_tests(needs, [goal.condition for goal in self._guesses])
+        return model, list(zip(map(self._stated, self._guesses), tests))
+
+    @cached_property
+    def _goals(self) -> list[Goal]:
+        model, stated = self.guessed_goals()
         verdicts = [(board, state, won) for board, state, won in self.verdicts(model) if state[0]]
         return [
             goal
-            for goal, test in zip(found, tests)
+            for goal, (_, test) in zip(self._guesses, stated)
             if all(test(board, state) == won for board, state, won in verdicts)
         ]
 
     @cached_property
     def draft(self) -> Draft:
         goals = self._goals if self.evidence.has_won else []
-        stated = (goal.needs(self._reflects) + Draft(goals=(goal.condition,)) for goal in goals)
-        return sum(stated, self.mechanics)
+        return sum(map(self._stated, goals), self.mechanics)
 
     def advise(self, effort: int) -> Advice:
         stay = self.evidence.stay

@@ -9,7 +9,7 @@ from playproof._language.types import Value
 from playproof._learn.draft import Draft
 from playproof._learn.evidence import Evidence, Stay
 from playproof._learn.pixels import click_on
-from playproof._learn.theory import Advice, Candidates, Obstacle, Theory, compiled_tests
+from playproof._learn.theory import Advice, Candidates, Obstacle, Test, Theory, compiled_tests
 from playproof._learn.tiles.census import Census, Parse, Sheet, parses
 from playproof._learn.tiles.cycles import stencil_of
 from playproof._learn.tiles.goals import Guess, Tiling, guesses
@@ -80,16 +80,22 @@ class _Tiles(Theory):
         values = self.tiling.shades.values(stay.level, colours)
         return None if values is None else (values,)
 
-    @cached_property
-    def goals(self) -> list[Guess]:
-        """The guesses that are true on every won board and false on every other."""
+    def guessed_goals(self) -> tuple[Model, list[tuple[Draft, Test]]]:
         found = guesses(self.tiling)
         needs = sum((guess.needs for guess in found), self.mechanics)
         model, tests = compiled_tests(needs, [guess.condition for guess in found])
+        return model, [
+            (guess.needs + Draft(goals=(guess.condition,)), test) for guess, test in zip(found, tests)
+        ]
+
+    @cached_property
+    def goals(self) -> list[Guess]:
+        """The guesses that are true on every won board and false on every other."""
+        model, stated = self.guessed_goals()
         verdicts = self.verdicts(model)
         return [
             guess
-            for guess, test in zip(found, tests)
+            for guess, (_, test) in zip(guesses(self.tiling), stated)
             if all(test(board, state) == won for board, state, won in verdicts)
         ]
 

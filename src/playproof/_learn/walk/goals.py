@@ -75,7 +75,7 @@ def fitting(atoms: Sequence[Atom], won: list[set[Atom]], playing: set[frozenset[
     """
     possible = [atom for atom in atoms if all(atom in true for true in won)]
     goals: list[Goal] = []
-    for goal in _conjunctions(possible):
+    for goal in conjunctions(possible):
         if not any(set(shorter) <= set(goal) for shorter in goals) and not any(
             true >= set(goal) for true in playing
         ):
@@ -93,7 +93,7 @@ def stated(goal: Goal, cells: str) -> Draft:
     return sum((atom.needs for atom in goal), Draft(goals=(whole,)))
 
 
-def _conjunctions(atoms: list[Atom]) -> Iterator[Goal]:
+def conjunctions(atoms: list[Atom]) -> Iterator[Goal]:
     for size in range(1, _LONGEST + 1):
         yield from (
             goal for goal in combinations(atoms, size) if sum(atom.form == "reach" for atom in goal) <= 1

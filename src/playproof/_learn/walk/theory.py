@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from functools import cached_property, partial
 from itertools import takewhile
 
-from playproof._language.model import Aimed, picture_of
+from playproof._language.model import Aimed, Model, picture_of
 from playproof._language.types import Value
 from playproof._learn.draft import Draft
 from playproof._learn.evidence import Evidence, Stay
@@ -14,7 +14,7 @@ from playproof._learn.theory import Advice, Candidates, Obstacle, Test, Theory, 
 from playproof._learn.walk.errands import Errands
 from playproof._learn.walk.estimates import estimator
 from playproof._learn.walk.findings import findings_of
-from playproof._learn.walk.goals import Atom, Goal, atoms_of, fitting, stated
+from playproof._learn.walk.goals import Atom, Goal, atoms_of, conjunctions, fitting, stated
 from playproof._learn.walk.habits import Habits
 from playproof._learn.walk.looks import grid_draft
 from playproof._learn.walk.meetings import ACTION_KEY
@@ -112,8 +112,8 @@ class _Walking(Theory):
         return tuple(kept)
 
     @cached_property
-    def _tests(self) -> tuple[Callable[[Stay], Value], dict[Atom, Test], list[Goal]]:
-        """How to read a board for the tests, each atom's test, and the goals that fit."""
+    def _tests(self) -> tuple[Model, dict[Atom, Test], list[Goal]]:
+        """The model that reads boards for the tests, each atom's test, and the goals that fit."""
         counts = Counter(k for n, s in self.evidence.openings.items() for k in self._sight.view(n, s).cells)
         kinds = [
             kind
@@ -131,7 +131,14 @@ class _Walking(Theory):
         ]
         wins = [true for true, won in truths if won]
         goals = fitting(atoms, wins, {frozenset(true) for true, won in truths if not won})
-        return lambda stay: self.level(stay, model).board, tests, goals
+        return model, tests, goals
+
+    def guessed_goals(self) -> tuple[Model, list[tuple[Draft, Test]]]:
+        model, tests, _ = self._tests
+        return model, [
+            (stated(goal, self._cells), partial(_holds, [tests[atom] for atom in goal]))
+            for goal in conjunctions(list(tests))
+        ]
 
     @cached_property
     def draft(self) -> Draft:
@@ -168,8 +175,8 @@ class _Walking(Theory):
 
     def _to_goal(self, effort: int) -> Advice:
         stay = self.evidence.stay
-        board_of, tests, goals = self._tests
-        board, now = board_of(stay), self.seen(stay, len(stay.trials))
+        model, tests, goals = self._tests
+        board, now = self.level(stay, model).board, self.seen(stay, len(stay.trials))
         obstacle: Obstacle = "rules" if goals and self.evidence.has_won else "goal"
         tried = goals[:_GOALS_TRIED]
         for goal in tried:
