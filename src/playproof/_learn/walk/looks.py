@@ -148,11 +148,15 @@ def _turning(found: Findings, looks: dict[int, Sprite], openings: list[Sprite]) 
     poses = list(dict.fromkeys([*openings[:1], *looks.values(), *openings]))
     by_key = [poses.index(looks[key]) if key in looks else 0 for key in range(max(found.sight.headings) + 1)]
     first, table = spelling.level_fact("FIRST_POSE", "int", [str(poses.index(pose)) for pose in openings])
-    turned = [
-        sprite_at(m.trial.after, m.grid, m.after.player, found.sight.floor) == looks[m.trial.action.id]
-        for m in found.meetings
-        if m.heading and not m.moved and m.trial.action.id in looks
-    ]
+    blocked = (m for m in found.meetings if m.heading and not m.moved and m.trial.action.id in looks)
+    turned = []
+    for m in blocked:
+        before, after = (
+            sprite_at(screen, m.grid, m.after.player, found.sight.floor)
+            for screen in (m.trial.before, m.trial.after)
+        )
+        # A player that already faced that way shows nothing about whether a blocked move turns it.
+        turned += [after == looks[m.trial.action.id]] * (before != looks[m.trial.action.id])
     when, guards = "way_is_open", []
     if turned and all(turned) and found.load:
         when, guards = "free_to_turn", [free_to_turn()]
