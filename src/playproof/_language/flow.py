@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 from functools import cache
 
 from playproof._language import tree
-from playproof._language.types import RecordType
+from playproof._language.types import RecordType, Type
 
 WHOLE = "*"
 _REARRANGING = ("swap", "rotate", "permute")
@@ -75,19 +75,19 @@ def library_call(expression: tree.Expression, *names: str) -> tuple[tree.Express
 
 def keeps(rule: tree.Function, field: str) -> bool:
     """The rule never changes this field of the state."""
-    return _Follower(field, rearranged=False).function(rule, {list(rule.parameters)[1]})
+    return _Follower(rule.result, field, rearranged=False).function(rule, {list(rule.parameters)[1]})
 
 
 def rearranges(rule: tree.Function, field: str) -> bool:
     """The rule at most reorders this field of the state."""
-    return _Follower(field, rearranged=True).function(rule, {list(rule.parameters)[1]})
+    return _Follower(rule.result, field, rearranged=True).function(rule, {list(rule.parameters)[1]})
 
 
 class _Follower:
     """Follows one field through a function. `good` names the states and tuples that still hold it."""
 
-    def __init__(self, field: str, *, rearranged: bool) -> None:
-        self._field = field
+    def __init__(self, state: Type, field: str, *, rearranged: bool) -> None:
+        self._state, self._field = state, field
         self._rearranged = rearranged
 
     def function(self, function: tree.Function, good: set[str]) -> bool:
@@ -124,10 +124,11 @@ class _Follower:
             case tree.Local(_, name):
                 return name in good
             case tree.Field(_, base, position) if isinstance(base.type, RecordType):
-                return list(base.type.fields)[position] == self._field and holds(base)
-            case tree.Replace(_, base, changes):
+                is_ours = base.type == self._state and list(base.type.fields)[position] == self._field
+                return is_ours and holds(base)
+            case tree.Replace(kind, base, changes) if kind == self._state:
                 return holds(base) and holds(dict(changes).get(self._field, base))
-            case tree.Build(RecordType() as record, items) if self._field in record.fields:
+            case tree.Build(RecordType() as record, items) if record == self._state:
                 return holds(items[record.position(self._field)])
             case tree.Primitive(_, "if", (_, then, otherwise)):
                 return holds(then) and holds(otherwise)
