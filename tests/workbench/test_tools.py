@@ -69,6 +69,20 @@ def test_a_surprise_stops_the_batch_and_closes_the_gate_until_the_rule_is_revise
     assert bench.table.run.book.surprises == ((1, 1),)
 
 
+def test_a_rule_blamed_for_a_missing_one_is_cleared_in_the_book(bench):
+    start = EXAMPLE.index("@rule(when=can_walk)")
+    bench.write(EXAMPLE[:start] + EXAMPLE[EXAMPLE.index("@rule(when=always)") :])
+    assert "closed by spend: one is wrong, or a rule is missing" in bench.act("4").text
+    bench.write(EXAMPLE)
+    assert events(bench, "spend") == ["proposed", "refuted", "revised"]
+
+
+def test_a_batch_with_an_action_not_on_offer_costs_nothing(bench):
+    with pytest.raises(BadInput, match="ACTION5 is not on offer"):
+        bench.act("4 5")
+    assert not bench.table.play.steps
+
+
 def test_a_false_law_closes_the_gate_until_it_is_withdrawn(bench):
     bench.act("4")
     written = bench.write(edited("len(after.crates) == len(before.crates)", "after.porter == before.porter"))

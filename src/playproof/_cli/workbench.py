@@ -134,7 +134,7 @@ def act(
     ],
     as_json: AsJson = False,
 ) -> None:
-    """Send actions until the first surprise, level change or loss. Exits 1 if the gate is closed."""
+    """Send actions until the first surprise, level change or loss. Exits 1 if the gate was closed."""
 
     with _reopened(run) as bench:
         reply = bench.act(" ".join(actions))

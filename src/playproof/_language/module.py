@@ -209,7 +209,9 @@ class Module:
         is_record = marks in ([Special("kind")], [Special("board")], [Special("state")]) and not node.bases
         if not (is_record or self._library_module) or node.type_params or node.keywords:
             raise refuse(
-                node, f"`{node.name}` must be an `Enum`, or a plain class under `@kind`, `@board` or `@state`"
+                node,
+                f"`{node.name}` must be an `Enum`, or a plain class under `@kind`, `@board` or `@state`, "
+                "and that name must be imported",
             )
         fields: dict[str, Type] = {}
         for item in body:

@@ -226,7 +226,9 @@ class _Roles:
                 item for item in tree.reach(function) if isinstance(item, tree.Function) and item.perceives
             )
             raise refuse(
-                node, f"`{function.name}` goes to Lean, so it cannot use `{helper}`; call that in `read`"
+                node,
+                f"`{function.name}` goes to Lean, so it cannot use `{helper}`, "
+                "even through a helper; call that in `read`",
             )
         return function
 

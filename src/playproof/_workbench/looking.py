@@ -83,8 +83,10 @@ def _moment(play: Play, sight: Sight) -> _Moment:
             0,
             *(step.number for step in play.steps if step.outcome == "won" and step.after.state != "WIN"),
         ]
-        if sight.step is not None or not 1 <= sight.level <= len(starts):
-            raise BadInput(f"give a step or a level, not both; the play reaches level {len(starts)}")
+        if sight.step is not None:
+            raise BadInput("give a step or a level, not both")
+        if not 1 <= sight.level <= len(starts):
+            raise BadInput(f"there is no level {sight.level} yet: the play reaches level {len(starts)}")
         number = starts[sight.level - 1]
     if not 0 <= number <= len(play.steps):
         raise BadInput(f"there is no step {number}: the play has steps 0 (its opening) to {len(play.steps)}")

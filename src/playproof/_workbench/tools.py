@@ -20,7 +20,7 @@ from playproof._proof.claims import Question
 from playproof._proof.values import screen_digits
 from playproof._record.book import Entry, Moment
 from playproof._record.limits import MAX_STEPS
-from playproof._record.steps import Action, Outcome, Record, Step
+from playproof._record.steps import RESET, Action, Outcome, Record, Step
 from playproof._runs.certifying import finish, replace_model
 from playproof._runs.progress import Progress, silent
 from playproof._runs.proving import prove_in
@@ -81,6 +81,11 @@ class Workbench:
         batch = table.notes.plan if actions.strip() == "plan" else read_batch(actions)
         if not batch:
             raise BadInput("there is no plan from where the play stands; make one with `plan`")
+        offered = table.play.latest.available_actions
+        if stray := next((action for action in batch if action != RESET and action.id not in offered), None):
+            raise BadInput(
+                f"{stray} is not on offer, so nothing was sent. {standing_text(table.play.latest)}"
+            )
         stopped, remark = self._send(batch, position)
         steps = table.play.steps[first:]
         lines = [f"Sent {len(steps)} of {counted(len(batch), 'action')}; {len(table.play.steps):,} in all."]
@@ -136,6 +141,7 @@ class Workbench:
             text = "No win was found in time. Allow more seconds, or keep less in the state."
             return Reply(text, {"result": "out_of_budget", "actions": None}, exit_code=Undecided.exit_code)
         text = "The model can reach no win, even after a reset: a rule or the goal may be wrong."
+        text += f"\nIt is wrong on the record, at {found.first_wrong}" * bool(found.first_wrong)
         return Reply(text, {"result": "exhausted", "actions": None}, exit_code=FalseClaim.exit_code)
 
     def simplify(self, source: str | None = None) -> Reply:
@@ -242,6 +248,7 @@ class Workbench:
             table.enter(entries_for(old, program, found, why, table.now))
             table.note_booked()
         self._book_refutations(found.refuted.items())
+        self._book_recoveries(rule.name for rule in program.rules if rule.name not in found.refuted)
         return found
 
     def _book_refutations(self, refuted: Iterable[tuple[str, Wrong]]) -> None:
@@ -253,6 +260,13 @@ class Workbench:
                 if latest.get(name) != "refuted"
             ]
         )
+
+    def _book_recoveries(self, holding: Iterable[str]) -> None:
+        """A rule that took the blame for a missing one is cleared without being changed."""
+        latest = {entry.concept: entry.event for entry in self.table.run.book.entries}
+        cleared = [name for name in holding if latest.get(name) == "refuted"]
+        text = "Unchanged, it fits the record again."
+        self.table.enter([Entry(name, "revised", text, self.table.now) for name in cleared])
 
     def _through_gate(self) -> jobs.Position | None:
         """Where the model has the play, if there is a model that runs."""
@@ -299,10 +313,10 @@ class Workbench:
             return followed.position, ""
         self.table.enter([], (self.table.now,))
         self._book_refutations((name, wrong) for name in followed.refuted)
-        closes = f"\nThe gate is now closed by {', '.join(followed.refuted)}." * bool(
-            followed.refuted and self._gate
-        )
-        return followed.position, f"Surprise at {wrong}{closes}"
+        closes = (
+            f"\nThe gate is now closed by {', '.join(followed.refuted)}: one is wrong, or a rule is missing."
+        ) * bool(followed.refuted and self._gate)
+        return followed.position, f"Surprise at {wrong}{closes}\n`look` with `model` shows where."
 
 
 TOOLS: tuple[Callable[..., Reply], ...] = (
