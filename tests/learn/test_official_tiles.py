@@ -36,7 +36,7 @@ def test_recordings_are_explained_to_the_pixel(name):
 
 def test_a_model_learned_from_wandering_predicts_fresh_steps():
     model, _ = studied(recorded("ft09-wander"))
-    chance = random.Random(0)
+    chance, random_steps = random.Random(0), []
     with official("ft09").start(0) as game:
         play = Play(game.opening)
         for visit in recorded("ft09-win").visits:
@@ -45,6 +45,7 @@ def test_a_model_learned_from_wandering_predicts_fresh_steps():
                 x, y, *_ = chance.choice(boxes) if chance.random() < 0.7 else chance.choices(range(64), k=2)
                 action = RESET if play.latest.state == "GAME_OVER" else Action(CLICK_ID, x, y)
                 play = play.then(action, game.act(action))
+                random_steps.append(play.steps[-1])
                 if play.steps[-1].outcome == Outcome.WON:
                     break
             else:
@@ -54,6 +55,9 @@ def test_a_model_learned_from_wandering_predicts_fresh_steps():
                     play = play.then(action, game.act(action))
     report = check(model, Record("fresh", (play,)))
     assert report.steps_right == report.steps > 300
+    # The counter bar lies in the last row, which is left out.
+    changing = [step for step in random_steps if step.before.screen[:-64] != step.settled[:-64]]
+    assert 300 <= len(random_steps) <= 2 * len(changing)
 
 
 def test_altered_screens_are_read_and_solved():

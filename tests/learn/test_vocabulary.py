@@ -5,9 +5,10 @@ import toys
 from kernel_checks import check_claims
 from learning import played, studied
 
+from playproof._check import check
 from playproof._learn import Explorer, Learner
 from playproof._proof.prover.prover import claims_of
-from playproof._record.steps import Record
+from playproof._record.steps import Action, Play, Record
 
 
 @pytest.mark.parametrize(
@@ -64,6 +65,17 @@ def test_one_level_with_another_goal_leaves_the_rest_explained():
     play = played(learner, toys.Fickle(), limit=100)
     _, report = studied(play, learner=learner)
     assert (play.latest.state, report.explained_levels) == ("WIN", (1, 2))
+
+
+def test_a_display_may_grow_longer_than_it_was_seen_to():
+    learner = Learner()
+    model, _ = studied(played(learner, toys.Tallied(), limit=100), learner=learner)
+    game = toys.Tallied()
+    play = Play(game.opening)
+    for action in map(Action, (2, 4, 4, 4, 4, 4, 4)):
+        play = play.then(action, game.act(action))
+    report = check(model, Record("fresh", (play,)))
+    assert report.first_wrong is None and 0.98 < report.pixels_drawn < 1
 
 
 def test_wandering_wins_where_the_screen_hides_all_progress():

@@ -287,6 +287,18 @@ class Fickle(Toy):
         return self.cells[self.player] == "GGk"[self._level]
 
 
+class Tallied(Toy):
+    """A row of dots at the top shows which column the player is in."""
+
+    levels = ("@..G... .......", "@.G.... .......")
+
+    def _draw(self):
+        screen = bytearray(super()._draw())
+        for column in range(self.player[0]):
+            screen[64 + 1 + 2 * column] = INK["x"]
+        return bytes(screen)
+
+
 class Pieces(Toy):
     """Keys move the chosen shape three pixels, and the fifth chooses the next. Yellow is to be covered."""
 

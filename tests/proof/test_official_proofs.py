@@ -48,7 +48,9 @@ def one_colour_a_clue(tmp_path_factory):
 
 def scenes():
     answers = SHARED / "scenes" / "answers.json"
-    return json.loads(answers.read_text()) if answers.exists() else []
+    if not answers.exists():
+        pytest.skip("the altered screens are not at hand")
+    return json.loads(answers.read_text())
 
 
 def test_the_minima_are_proved_after_a_challenge(challenged):
@@ -67,7 +69,9 @@ def test_a_record_that_cannot_tell_two_goals_apart_rules_nothing_out(one_colour_
     run = one_colour_a_clue / "run"
     answer = playproof.prove(run, 4)
     assert (answer.verdict, answer.minimum) == ("winnable", None) and answer.experiment
-    for scene in [scene for scene in scenes() if "mixed" in scene["file"]]:
+    mixed = [scene for scene in scenes() if "mixed" in scene["file"]]
+    assert len(mixed) == 2
+    for scene in mixed:
         answer = playproof.prove(run, scene["level"], screen=SHARED / "scenes" / scene["file"])
         assert answer.verdict != "unwinnable" and answer.minimum in (None, scene["minimum"])
 
