@@ -48,6 +48,10 @@ def guard(name: str, doc: str, test: str) -> str:
     return function(f"{name}({MOVE}) -> bool", doc, f"return {test}")
 
 
+def key_guard(key: int) -> str:
+    return guard(f"presses_{key}", f"The action is number {key}.", f"action.id == {key}")
+
+
 def rule(name: str, when: str, doc: str, body: str) -> str:
     return function(f"{name}({MOVE}) -> State", doc, body, f"@rule(when={when})")
 
@@ -61,7 +65,7 @@ class Draft:
     """`goals` holds the goal and then its rivals; `losses` are joined by `or`. Repeated pieces count once.
 
     The scenery lies under all the layers, unless they give it a place of its own. Each of the `finishes`
-    makes a new picture from the `picture` so far.
+    makes a new picture from the `picture` so far. `kept` gives the fields that outlast a reset or a level.
     """
 
     about: tuple[str, ...] = ()
@@ -78,6 +82,8 @@ class Draft:
     rival_losses: tuple[Condition, ...] = ()
     finishes: tuple[str, ...] = ()
     undrawn: tuple[str, ...] = ()
+    not_scenery: tuple[str, ...] = ()
+    kept: tuple[tuple[str, str], ...] = ()
 
     def __add__(self, other: "Draft") -> "Draft":
         names = [field.name for field in fields(self)]
@@ -94,6 +100,7 @@ class Draft:
             self._draw(),
             *self.helpers,
             *self.rules,
+            *self._enter(),
             *_with_rivals("wins", self.goals),
             *self._losing(),
         ]
@@ -108,11 +115,12 @@ class Draft:
         state = call("fresh = State", [value for *_, value in self.state])
         board = call("bare = Board", [*(value for *_, value in self.board), "stack(())"])
         leftover = "unlike" if SCENERY in self.layers else "erase"
-        last = f"return replace(bare, scenery={leftover}(screen, draw(bare, fresh))), fresh"
+        lines = [f"scenery = {leftover}(screen, draw(bare, fresh))"]
+        lines += [f"scenery = erase(scenery, {cover})" for cover in self.not_scenery]
         return function(
             "read(screen: Picture, level: int) -> tuple[Board, State]",
             "Find the objects on a screen. What they leave over is scenery.",
-            "\n".join([*self.reading, state, board, last]),
+            "\n".join([*self.reading, state, board, *lines, "return replace(bare, scenery=scenery), fresh"]),
         )
 
     def _draw(self) -> str:
@@ -124,11 +132,22 @@ class Draft:
         but = ", less the parts that are not understood" if self.undrawn else ""
         return function(f"draw({SITUATION}) -> Picture", f"The objects and the scenery{but}.", body)
 
+    def _enter(self) -> list[str]:
+        body = call("return replace", ["fresh", *(f"{name}={value}" for name, value in self.kept)])
+        signature = "enter(board: Board, fresh: State, previous: State) -> State"
+        return [function(signature, "The state after a reset or a level-up.", body)] * bool(self.kept)
+
     def _losing(self) -> list[str]:
         if len(self.losses) < 2:
             return _with_rivals("loses", self.losses + self.rival_losses if self.losses else ())
         either = any_of("level_lost", self.losses)
         return [*(loss.text() for loss in self.losses), *_with_rivals("loses", (either, *self.rival_losses))]
+
+
+DYING = Draft(
+    state=(Field("dead", "bool", "False"),),
+    losses=(Condition("player_dead", "the player has died", "state.dead"),),
+)
 
 
 def any_of(name: str, conditions: tuple[Condition, ...]) -> Condition:

@@ -10,7 +10,8 @@ from playproof._learn.explorer import Scout
 from playproof._learn.journal import Journal
 from playproof._learn.pieces.theory import piece_theories
 from playproof._learn.printing import finished
-from playproof._learn.theory import Obstacle, Theory
+from playproof._learn.rehearsal import Rehearsal
+from playproof._learn.theory import PLANNING, Advice, Obstacle, Theory
 from playproof._learn.tiles.theory import tile_theories
 from playproof._learn.walk.theory import walk_theories
 from playproof._learn.wanderer import Wanderer
@@ -36,6 +37,7 @@ class Learner:
         self._evidence = Evidence()
         self._scout = Scout(self._evidence, seed)
         self._wanderer = Wanderer(self._evidence, seed)
+        self._rehearsal = Rehearsal(self._evidence, seed)
         self._journal = Journal()
         self._theory: Theory = Blank(self._evidence)
         self._parse = ""
@@ -139,6 +141,8 @@ class Learner:
     def _seek_advice(self) -> None:
         stay = self._evidence.stay
         advice = self._theory.advise(self._effort())
+        if advice.purpose == PLANNING and (action := self._rehearsal.choose(self._theory)):
+            advice = Advice((action,), "testing the rules", advice.obstacle)
         self.stopped_by = advice.obstacle
         self._pace.advised(bool(advice.actions))
         too_long = len(advice.actions) > self._evidence.gauges.moves_left(stay.level, stay.now) + 1

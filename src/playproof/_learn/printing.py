@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from playproof._language.model import Model, load
+from playproof._language.model import load
 from playproof._learn import spelling
 from playproof._learn.counter import with_counter
 from playproof._learn.draft import Draft, Field
-from playproof._learn.evidence import Stay
 from playproof._learn.pixels import Mask, areas, from_digits, mask_of, misdrawn
 from playproof._learn.ripples import with_ripples
 from playproof._learn.theory import Theory
@@ -15,18 +14,23 @@ from playproof.model import Box, within
 
 _MOST_UNDRAWN = PIXELS // 8
 _MOST_BOXES = 6
-_THIN = 2
+_THIN = 3
 
 
 def finished(theory: Theory) -> str:
     draft = with_ripples(theory, with_counter(theory, theory.draft + theory.nearest_goal()))
     model = load(draft.source())
-    gaps = []
-    for level in theory.evidence.levels:
-        stray = 0
-        for stay in theory.evidence.on(level):
-            stray |= _stray_pixels(theory, model, stay)
-        gaps.append(_cover(from_digits(stray)))
+    stray = dict.fromkeys(theory.evidence.levels, 0)
+    state = None
+    for stay in theory.evidence.stays:
+        level = model.read(stay.opening, stay.level)
+        state = model.enter(*level, state) if state and stay.level > 1 else level.fresh
+        stray[stay.level] |= misdrawn(model.draw(level.board, state), stay.opening)
+        # Only what is drawn wrong while the objects are where the rules say: a wrong rule is never hidden.
+        start = state
+        for trial, state in theory.on_track(model, stay, start):
+            stray[stay.level] |= misdrawn(model.draw(level.board, state), trial.after)
+    gaps = [_cover(from_digits(pixels)) for pixels in stray.values()]
     gaps = [_with_displays(cover, [box for each in gaps for box in each]) for cover in gaps]
     if not any(gaps):
         return draft.source()
@@ -42,15 +46,6 @@ def finished(theory: Theory) -> str:
     return (draft + leaving).source()
 
 
-def _stray_pixels(theory: Theory, model: Model, stay: Stay) -> int:
-    """What is drawn wrong although the objects are where the rules say. A wrong rule is never hidden."""
-    level = model.read(stay.opening, stay.level)
-    stray = misdrawn(model.draw(*level), stay.opening)
-    for trial, state in theory.on_track(model, stay):
-        stray |= misdrawn(model.draw(level.board, state), trial.after)
-    return stray
-
-
 def _cover(stray: Mask) -> list[Box]:
     """A few small boxes over the stray pixels, or none if they are all over the screen."""
     from scipy import ndimage
@@ -64,13 +59,12 @@ def _cover(stray: Mask) -> list[Box]:
 
 
 def _with_displays(cover: list[Box], everywhere: list[Box]) -> list[Box]:
-    """A thin display at the top or bottom may grow longer than it was seen to, and on any level."""
-    thin = (
-        box for box in everywhere if box.height <= _THIN and min(box.y, SIDE - box.y - box.height) <= _THIN
-    )
-    rows = sorted({Box(0, box.y, SIDE, box.height) for box in thin})
-    wider = rows + [box for box in cover if not any(within(box, row) for row in rows)]
-    return wider if cover and len(wider) <= _MOST_BOXES and mask_of(wider).sum() <= _MOST_UNDRAWN else cover
+    """A thin display at the top or bottom is on every level, and may grow to twice the length seen."""
+    thin = (b for b in everywhere if b.height <= _THIN and min(b.y, SIDE - b.y - b.height) < _THIN)
+    grown = mask_of(Box(x - width - 2, y, 3 * width + 4, height) for x, y, width, height in thin)
+    displays = [box for box, _ in areas(grown)]
+    wider = displays + [box for box in cover if not any(within(box, display) for display in displays)]
+    return wider if len(wider) <= _MOST_BOXES and mask_of(wider).sum() <= _MOST_UNDRAWN else cover
 
 
 def _tight(pixels: Mask) -> Box:

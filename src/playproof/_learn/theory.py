@@ -21,6 +21,8 @@ type Candidates = dict[str, Callable[[], Theory | None]]
 """Theories still to be fitted, by the name of their parse."""
 type Test = Callable[[Value, Value], bool]
 
+PLANNING = "following a plan"
+
 _SAMPLE_NOW, _SAMPLE_EARLIER = 24, 5
 _UNEXPLAINED_WIN = 20
 _FINE = 4
@@ -91,10 +93,10 @@ class Theory(ABC):
         astray = trial.outcome == Outcome.PLAYING and after != self.seen(stay, position + 1)
         return (wrong & changed).bit_count() + _FINE * astray
 
-    def on_track(self, model: Model, stay: Stay) -> Iterator[tuple[Trial, Value]]:
+    def on_track(self, model: Model, stay: Stay, start: Value = None) -> Iterator[tuple[Trial, Value]]:
         """Each trial and a fuller model's state after it, for as long as the objects do as the rules say."""
         level, bare = model.read(stay.opening, stay.level), self.level(stay)
-        state, objects = level.fresh, bare.fresh
+        state, objects = start or level.fresh, bare.fresh
         for position, trial in enumerate(stay.trials, 1):
             state, _ = model.step(level, state, trial.action)
             objects, _ = self.engine.step(bare, objects, trial.action)

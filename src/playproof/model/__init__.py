@@ -28,7 +28,16 @@ from playproof.model._core import (
 )
 from playproof.model._cycles import Demand, advance, alike, meets
 from playproof.model._glyphs import Dot, beside, centre_colour, dot_box, draw_glyph, in_line, read_dots
-from playproof.model._grids import Grid, Thing, cell_box, cell_towards, move_thing, thing_at
+from playproof.model._grids import (
+    Grid,
+    Thing,
+    cell_box,
+    cell_round,
+    cell_towards,
+    move_thing,
+    steps_apart,
+    thing_at,
+)
 from playproof.model._perception import (
     Lattice,
     Part,
@@ -51,6 +60,7 @@ from playproof.model._perception import (
 from playproof.model._pictures import Picture, crop, erase, fill, only, pixel, shift, sprite, stack, tint
 from playproof.model._pieces import common, covers, is_strip, reflect, reflections, touches, within
 from playproof.model._rings import permute, rotate, swap
+from playproof.model._turns import turn_cell, turn_cells, turn_eighth
 
 __all__ = [
     "Action",
@@ -73,6 +83,7 @@ __all__ = [
     "beside",
     "board",
     "cell_box",
+    "cell_round",
     "cell_towards",
     "centre_colour",
     "colour_around",
@@ -127,11 +138,15 @@ __all__ = [
     "sprite",
     "stack",
     "state",
+    "steps_apart",
     "swap",
     "swatches",
     "thing_at",
     "tint",
     "touches",
+    "turn_cell",
+    "turn_cells",
+    "turn_eighth",
     "unlike",
     "wins",
     "within",

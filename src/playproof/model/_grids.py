@@ -36,6 +36,18 @@ def cell_towards(grid: Grid, cell: int, dx: int, dy: int) -> int:
     return -1
 
 
+def cell_round(grid: Grid, cell: int, dx: int, dy: int) -> int:
+    """As `cell_towards`, on a grid whose opposite edges are joined."""
+    column, row = (cell % grid.columns + dx) % grid.columns, (cell // grid.columns + dy) % grid.rows
+    return row * grid.columns + column if cell >= 0 else -1
+
+
+def steps_apart(grid: Grid, first: int, second: int) -> int:
+    """The steps across plus the steps down from one cell to another."""
+    across = abs(first % grid.columns - second % grid.columns)
+    return across + abs(first // grid.columns - second // grid.columns)
+
+
 def thing_at(things: tuple[Thing, ...], cell: int) -> Colour:
     """The colour of the first thing on a cell, or -1 if there is none."""
     for thing in things:

@@ -15,7 +15,7 @@ from playproof._learn.pieces.packing import Packing
 from playproof._learn.pieces.text import Choosing, Writer
 from playproof._learn.pieces.tracking import trackings
 from playproof._learn.pixels import areas, click_within, misdrawn
-from playproof._learn.theory import Advice, Candidates, Obstacle, Test, Theory, compiled_tests
+from playproof._learn.theory import PLANNING, Advice, Candidates, Obstacle, Test, Theory, compiled_tests
 from playproof._record.screens import SIDE
 from playproof._record.steps import CLICK_ID, RESET, UNDO_ID, Action, Outcome
 from playproof.model import Box, moved, put
@@ -129,7 +129,7 @@ class _Pieces(Theory):
             distances = [{place: len(route) for place, route in routes.items()} for routes in reach]
             packing = Packing(layout, goal.wanted(layout), distances, goal.form != "touch", effort)
             if route := self._arranging(layout, state, packing.places() or {}):
-                return Advice(route, "following a plan", "goal")
+                return Advice(route, PLANNING, "goal")
             obstacle = "search" if packing.effort < 0 else obstacle
         return Advice(
             self._second_look(layout, state) or self._clicking(layout), "finding the pieces", obstacle

@@ -9,7 +9,7 @@ from playproof._language.types import Value
 from playproof._learn.draft import Draft
 from playproof._learn.evidence import Evidence, Stay
 from playproof._learn.pixels import click_on
-from playproof._learn.theory import Advice, Candidates, Obstacle, Test, Theory, compiled_tests
+from playproof._learn.theory import PLANNING, Advice, Candidates, Obstacle, Test, Theory, compiled_tests
 from playproof._learn.tiles.census import Census, Parse, Sheet, parses
 from playproof._learn.tiles.cycles import stencil_of
 from playproof._learn.tiles.goals import Guess, Tiling, guesses
@@ -118,7 +118,7 @@ class _Tiles(Theory):
         for model in self._goal_models():
             result = plan(model, self.level(stay, model), state, self.evidence.offered, Limits(effort))
             if isinstance(result, Found) and result.actions:
-                return Advice(self._arranged(result.actions, state), "following a plan", "goal")
+                return Advice(self._arranged(result.actions, state), PLANNING, "goal")
             if isinstance(result, OutOfBudget):
                 obstacle = "search"
                 break

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from playproof._learn import spelling
-from playproof._learn.draft import MOVE, SITUATION, Draft, Field, function, guard, rule
+from playproof._learn.draft import MOVE, SITUATION, Draft, Field, function, guard, key_guard, rule
 from playproof._learn.walk.meetings import ACTION_KEY, Meeting
 from playproof._learn.walk.sight import Sight
 from playproof._learn.walk.steering import USUAL_HEADINGS, Heading
@@ -86,9 +86,7 @@ def carrying_draft(load: Load) -> Draft:
                 "A player that holds nothing faces the way of the key.",
                 "return replace(state, facing=HEADINGS[action.id])",
             ),
-            guard(
-                f"presses_{ACTION_KEY}", f"The action is number {ACTION_KEY}.", f"action.id == {ACTION_KEY}"
-            ),
+            key_guard(ACTION_KEY),
             rule(
                 "key_grips",
                 f"presses_{ACTION_KEY}",

@@ -11,14 +11,15 @@ from playproof._language.types import Value
 from playproof._learn.walk.beats import Beat, beat_of, trail_of
 from playproof._learn.walk.gaits import BEAT, GAITS, Gait
 from playproof._learn.walk.habits import Habits
-from playproof._learn.walk.meetings import Meeting
-from playproof._learn.walk.sight import Sight
+from playproof._learn.walk.meetings import Meeting, attempts_of
+from playproof._learn.walk.sight import Sight, View
 from playproof._learn.walk.steering import USUAL_HEADINGS, Heading
-from playproof.model import cell_box, facing
+from playproof.model import cell_box, facing, steps_apart
 
 _MOST_OF_A_KIND = 16
 _MOVES_PER_ATTEMPT = 32
 _RARE = 6
+_NEAR = 2
 _ATTEMPTS = 12
 _GOOD_ENOUGH = 0.8
 
@@ -41,6 +42,7 @@ class Contact(Enum):
     DIES = "dies"
     KILLS = "kills"
     PASSES = "passes"
+    SNATCHED = "is taken from the next cell"
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,7 @@ def species_of(meetings: list[Meeting], sight: Sight, habits: Habits) -> list[Sp
         and (meeting.counts[new] >= meeting.after.cells.count(new) or cell == meeting.ahead)
     }
     kinds = arrivals - habits.pushed - {sight.floor, *(meeting.kind for meeting in meetings if meeting.won)}
-    attempts = _attempts(meetings)
+    attempts = [attempt[:_MOVES_PER_ATTEMPT] for attempt in attempts_of(meetings)]
     free = free_kinds(habits, kinds)
     found = (_fitted(k, attempts, sight, free | entered({k}, meetings) - habits.met) for k in sorted(kinds))
     return [species for species in found if species]
@@ -84,22 +86,11 @@ def entered(kinds: set[int], meetings: list[Meeting]) -> set[int]:
     return {m.before.cells[cell] for m in meetings for cell, new in m.arrivals.items() if new in kinds}
 
 
-def _attempts(meetings: list[Meeting]) -> list[list[Meeting]]:
-    """The first moves after each opening or reset."""
-    attempts: list[list[Meeting]] = []
-    for meeting in meetings:
-        if not meeting.position or meeting.stay.trials[meeting.position - 1].is_reset:
-            attempts.append([])
-        if attempts and len(attempts[-1]) < _MOVES_PER_ATTEMPT:
-            attempts[-1].append(meeting)
-    return attempts
-
-
 def _fitted(kind: int, attempts: list[list[Meeting]], sight: Sight, free: set[int]) -> Species | None:
     own = [attempt for attempt in attempts if kind in attempt[0].first.cells]
     own = own[: _ATTEMPTS // 2] + own[_ATTEMPTS // 2 :][-_ATTEMPTS // 2 :]
     met = [meeting for attempt in attempts for meeting in attempt if meeting.kind == kind]
-    contact = _contact(kind, met)
+    contact = Contact.SNATCHED if _is_snatched(kind, own) else _contact(kind, met)
     trace = _Retracing(kind, own, sight, free, contact)
     scores = {(gait, cue): trace.score(gait, cue) for gait, cue in product(GAITS, Cue)}
     (gait, cue), (right, headings) = max(scores.items(), key=lambda item: item[1][0])
@@ -115,8 +106,40 @@ def _fitted(kind: int, attempts: list[list[Meeting]], sight: Sight, free: set[in
         and meeting.ahead >= 0
         and meeting.after.cells[meeting.ahead] == kind
     ]
-    catches = all(caught) and (bool(caught) or contact != Contact.BLOCKS) and gait.hostile
-    return Species(kind, gait, cue, contact, catches, headings, trace.beats(cue) if gait is BEAT else {})
+    catches = (
+        all(caught) and (bool(caught) or contact not in (Contact.BLOCKS, Contact.SNATCHED)) and gait.hostile
+    )
+    return Species(
+        kind,
+        gait,
+        cue,
+        contact,
+        catches,
+        headings,
+        trace.beats(cue) if gait is BEAT else {},
+    )
+
+
+def _is_snatched(kind: int, attempts: list[list[Meeting]]) -> bool:
+    """Some went for good on a move that ended near them, and no move ended with one beside the player."""
+    moves = [m for attempt in attempts for m in attempt if m.moved and m.after.player >= 0 and not m.killed]
+    if any(_nearest(kind, meeting, meeting.after) == 1 for meeting in moves):
+        return False
+    return any(
+        _nearest(kind, meeting, meeting.before) <= _NEAR
+        and all(later.after.cells.count(kind) < meeting.counts[kind] for later in attempt[done:])
+        for attempt in attempts
+        for done, meeting in enumerate(attempt[:-1])
+        if meeting in moves
+    )
+
+
+def _nearest(kind: int, meeting: Meeting, view: View) -> float:
+    """The steps from where the player ended up to the nearest other cell of a kind."""
+    cells = (cell for cell, shown in enumerate(view.cells) if shown == kind and cell != meeting.after.player)
+    return min(
+        (steps_apart(meeting.grid, meeting.after.player, cell) for cell in cells), default=float("inf")
+    )
 
 
 def _contact(kind: int, met: list[Meeting]) -> Contact:
@@ -197,6 +220,10 @@ class _Retracing:
                 if run and cue.given(meeting):
                     creature = run(maze, creature, player, *(meeting.heading or (0, 0)))
                 shown = meeting.after.cells[creature[0]]
+                beside = meeting.moved and steps_apart(meeting.grid, player, creature[0]) == 1
+                if self._contact == Contact.SNATCHED and beside and creature != first:
+                    right += len(attempt) - done
+                    break
                 # Anything rare may be hiding the creature.
                 if shown != self._kind and meeting.counts[shown] > _RARE:
                     break

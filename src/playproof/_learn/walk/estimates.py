@@ -22,7 +22,11 @@ def estimator(
     """Infinite for a state in which too few things can still be pushed to where they are wanted."""
     grid = sight.grids[level]
     headings = [(dx * sight.stride, dy * sight.stride) for dx, dy in sight.headings.values()]
-    changing = {*habits.swallows, *(old for turns in habits.recolourings.values() for old in turns)}
+    changing = {
+        *habits.swallows,
+        *habits.blasted,
+        *(old for turns in habits.recolourings.values() for old in turns),
+    }
     walls = {n for n, kind in enumerate(terrain) if kind not in habits.open and kind not in changing} | {-1}
 
     def origins(cell: int, room: int) -> Iterable[int]:
@@ -40,15 +44,23 @@ def estimator(
         elif form in ("cover", "stow"):
             pushes = _distances(wanted, lambda cell: origins(cell, 1 if habits.carries else 2))
             parts.append(_pushing(fields.index("things"), pushes, len(wanted) if form == "cover" else None))
-        elif form == "reach" and not (habits.portals or habits.slippery or habits.springs):
+        elif form == "reach" and not (
+            habits.portals or habits.slippery or habits.springs or habits.turns or sight.wraps
+        ):
             parts.append(partial(_walking, _distances(wanted, lambda cell: origins(cell, 1))))
         elif form == "clear":
             parts.append(_clearing(fields.index("cells"), kind))
+        elif form == "rid":
+            parts.append(partial(_hunting, fields.index("creatures")))
     return lambda state: sum(part(state) for part in parts) if parts else 0
 
 
 def _walking(moves: dict[int, int], state: Value) -> float:
     return moves.get(state[0], len(moves))
+
+
+def _hunting(field: int, state: Value) -> float:
+    return _PER_CELL_LEFT * len(state[field])
 
 
 def _pushing(field: int, pushes: dict[int, int], needed: int | None) -> Callable[[Value], float]:

@@ -75,6 +75,22 @@ def _copying(name: str, does: str, way: str) -> Gait:
     )
 
 
+def _orbiting(name: str, sense: str, way: int) -> Gait:
+    """Once it has moved, (me.dx, me.dy) is where it stands from its pivot."""
+    body = f"""
+        pivots = tuple(
+            (right, down)
+            for right in (0, -1, 1)
+            for down in (0, -1, 1)
+            if (right, down) != (0, 0) and not maze.free[cell_towards(maze.grid, me.cell, -right, -down)]
+        )
+        old_x, old_y = (me.dx, me.dy) if (me.dx, me.dy) != (0, 0) else pivots[0]
+        new_x, new_y = turn_eighth(old_x, old_y, {way})
+        cell = cell_towards(maze.grid, me.cell, new_x - old_x, new_y - old_y)
+        return replace(me, cell=cell, dx=new_x, dy=new_y) if cell >= 0 else me"""
+    return Gait(name, f"goes {sense} round the obstacle next to it", body, has_heading=False)
+
+
 BEAT = Gait(
     "go_round",
     "goes round and round a beat of its own",
@@ -141,6 +157,8 @@ GAITS = (
     _copying("oppose", "moves the opposite way to the player", "-dx, -dy"),
     _copying("mirror_across", "mirrors the player's moves, left for right", "-dx, dy"),
     _copying("mirror_along", "mirrors the player's moves, up for down", "dx, -dy"),
+    _orbiting("orbit", "clockwise", 1),
+    _orbiting("orbit_back", "anticlockwise", -1),
     BEAT,
 )
 

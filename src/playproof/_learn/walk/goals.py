@@ -7,24 +7,26 @@ from typing import Literal, NamedTuple
 from playproof._learn import spelling
 from playproof._learn.draft import Condition, Draft, Field
 from playproof._learn.spelling import colour, word
-from playproof._learn.walk.habits import Habits
+from playproof._learn.walk.creatures import Contact
+from playproof._learn.walk.findings import Findings
 
 _LONGEST = 3
-_STRICT = ("clear", "escort")
+_STRICT = ("clear", "escort", "rid")
 
 
 class Atom(NamedTuple):
     """One thing that a goal may ask about the cells of one colour."""
 
-    form: Literal["reach", "clear", "cover", "stow", "escort", "deliver"]
+    form: Literal["reach", "clear", "cover", "stow", "escort", "deliver", "rid", "tally"]
     kind: int
 
-    def condition(self, cells: str) -> Condition:
-        name, what = colour(self.kind), word(self.kind)
+    def condition(self, found: Findings) -> Condition:
+        name, what, cells = colour(self.kind), word(self.kind), found.cells
+        ground = cells if found.turning else "board.first"
         match self.form:
             case "reach":
                 return Condition(
-                    f"on_{what}", f"the player is on {what}", f"board.first[state.player] == {name}"
+                    f"on_{what}", f"the player is on {what}", f"{ground}[state.player] == {name}"
                 )
             case "clear":
                 return Condition(f"no_{what}_left", f"no {what} cell is left", f"{name} not in {cells}")
@@ -40,6 +42,11 @@ class Atom(NamedTuple):
             case "escort":
                 test = f"any(board.first[me.cell] == {name} for me in state.creatures)"
                 return Condition(f"creature_on_{what}", f"a creature is on {what}", test)
+            case "rid":
+                test = f"all(me.colour != {name} for me in state.creatures)"
+                return Condition(f"no_{what}_creature", f"no {what} creature is left", test)
+            case "tally":
+                return Condition("tally_full", "the hidden tally is full", "state.tally >= QUOTA")
 
     @property
     def needs(self) -> Draft:
@@ -52,8 +59,10 @@ class Atom(NamedTuple):
 type Goal = tuple[Atom, ...]
 
 
-def atoms_of(kinds: Sequence[int], floor: int, habits: Habits, companions: bool) -> list[Atom]:
-    """`kinds` are the cells' colours on opening screens, the rarest first. `companions` follow the keys."""
+def atoms_of(kinds: Sequence[int], found: Findings) -> list[Atom]:
+    """`kinds` are the cells' colours on opening screens, the rarest first."""
+    floor, habits = found.sight.floor, found.habits
+    companions = any(not each.gait.hostile for each in found.species)
     walkable = [kind for kind in kinds if kind in habits.open and habits.deadly.get(kind, True)]
     vanishing = {
         *habits.becomes,
@@ -64,6 +73,8 @@ def atoms_of(kinds: Sequence[int], floor: int, habits: Habits, companions: bool)
     atoms += [Atom("cover", kind) for kind in walkable if habits.pushed]
     atoms += [Atom("reach", kind) for kind in walkable]
     atoms += [Atom("clear", kind) for kind in kinds if kind in vanishing]
+    atoms += [Atom("rid", each.kind) for each in found.species if each.contact == Contact.SNATCHED]
+    atoms += [Atom("tally", floor)] * bool(found.tally)
     atoms += [Atom("escort", kind) for kind in walkable if companions]
     return atoms + [Atom("stow", kind) for kind in walkable if habits.pushed]
 
@@ -86,8 +97,8 @@ def fitting(atoms: Sequence[Atom], won: list[set[Atom]], playing: set[frozenset[
     return list(dict.fromkeys([tuple(dict.fromkeys([*goals[0], *cleared])), *goals]))
 
 
-def stated(goal: Goal, cells: str) -> Draft:
-    parts = [atom.condition(cells) for atom in goal]
+def stated(goal: Goal, found: Findings) -> Draft:
+    parts = [atom.condition(found) for atom in goal]
     name, clause = "_and_".join(part.name for part in parts), spelling.listed([part.clause for part in parts])
     whole = Condition(name, clause, spelling.joined("and", [part.test for part in parts]))
     return sum((atom.needs for atom in goal), Draft(goals=(whole,)))

@@ -2,18 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from playproof._learn import spelling
 from playproof._learn.walk.meetings import ACTION_KEY, OFF_GRID, Meeting
 from playproof._learn.walk.sight import Sight, commonest
-from playproof._learn.walk.steering import USUAL_HEADINGS
-from playproof._record.steps import CLICK_ID
+from playproof._learn.walk.steering import HEADING_NAMES
 
 TOGGLED = "state.toggled"
 _MOSTLY = 0.8
-_HEADING_NAMES = dict(zip(USUAL_HEADINGS.values(), ("up", "down", "left", "right")))
 
 
 class Proviso(NamedTuple):
@@ -53,6 +52,8 @@ class Habits:
     start: int = 0
     carries: bool = False
     dies_in_place: bool = False
+    turns: bool = False
+    blasted: set[int] = field(default_factory=set)
 
     @property
     def has_toggle(self) -> bool:
@@ -62,18 +63,13 @@ class Habits:
         )
 
     @property
-    def keys(self) -> list[int]:
-        """The actions other than arrows that do something."""
-        recolouring = {key for event, key in self.recolourings if event == "key" and key != CLICK_ID}
-        return sorted(recolouring | ({ACTION_KEY} if self.has_toggle or self.carries else set()))
-
-    @property
     def writes_cells(self) -> bool:
-        return bool(self.becomes or self.swallows or self.recolourings)
+        return bool(self.becomes or self.swallows or self.recolourings or self.turns or self.blasted)
 
 
-def habits_of(meetings: list[Meeting], sight: Sight, creatures: set[int], carried: set[int]) -> Habits:
-    habits = Habits(start=sight.floor, pushed=set(carried), carries=bool(carried))
+def habits_of(meetings: list[Meeting], sight: Sight, creatures: set[int], known: Habits) -> Habits:
+    """`known` has what the other mechanisms have already found."""
+    habits = deepcopy(known)
     steps = [meeting for meeting in meetings if meeting.heading]
     if sight.stride > 1:
         habits.passages = {m.passage for m in steps if m.moved and not m.killed and m.travelled == 1}
@@ -182,7 +178,7 @@ def _provisos(kinds: list[int], sight: Sight, cases: int) -> Iterator[Proviso]:
         )
 
     def going(key: int) -> Iterator[Proviso]:
-        way = _HEADING_NAMES[sight.headings[key]]
+        way = HEADING_NAMES[sight.headings[key]]
         yield Proviso(f"going {way}", f"action.id == {key}", lambda m: m.trial.action.id == key)
         yield Proviso(f"not going {way}", f"action.id != {key}", lambda m: m.trial.action.id != key)
 

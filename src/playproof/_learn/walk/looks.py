@@ -55,6 +55,7 @@ def _drawing(found: Findings) -> Draft:
     movers = _changes(found, sprites) if found.cells_change else Draft()
     if found.habits.pushed:
         shade = shade_of_thing(found.load) if found.load else "thing.colour"
+        shade = "STAGES[state.burnt]" if found.fuse else shade
         thing = _drawn(shade, "cell_box(board.grid, thing.cell)", sprites)
         movers += Draft(layers=(f"stack(tuple({thing} for thing in state.things))",))
     if hides := found.habits.hides:

@@ -8,7 +8,7 @@ from playproof._learn.evidence import Evidence, Stay, Trial
 from playproof._learn.walk.sight import Sight, View
 from playproof._learn.walk.steering import Heading
 from playproof._record.steps import Outcome
-from playproof.model import Grid, cell_towards
+from playproof.model import Grid, cell_round, cell_towards
 
 OFF_GRID = -1
 ACTION_KEY = 5
@@ -27,6 +27,7 @@ class Meeting:
     grid: Grid
     heading: Heading | None
     stride: int
+    wraps: bool
     first: View
     before: View
     after: View
@@ -36,7 +37,8 @@ class Meeting:
     def along(self, moves: int) -> int:
         """The cell so many moves on from where the player stood."""
         dx, dy = self.heading or (0, 0)
-        return cell_towards(self.grid, self.before.player, dx * self.stride * moves, dy * self.stride * moves)
+        towards = cell_round if self.wraps else cell_towards
+        return towards(self.grid, self.before.player, dx * self.stride * moves, dy * self.stride * moves)
 
     def kind_at(self, cell: int) -> int:
         return self.before.cells[cell] if cell >= 0 else OFF_GRID
@@ -62,6 +64,14 @@ class Meeting:
     def moved(self) -> bool:
         """A game need not show the move that wins or kills."""
         return self.after.player != self.before.player or self.won or self.killed
+
+    @property
+    def wrapped(self) -> bool:
+        """The player went over one edge of the grid and came in at the other."""
+        move = (self.grid, self.before.player, *(self.heading or (0, 0)))
+        return (
+            cell_towards(*move) == OFF_GRID and self.after.player == cell_round(*move) != self.before.player
+        )
 
     @cached_property
     def travelled(self) -> int | None:
@@ -111,6 +121,7 @@ def meetings_of(evidence: Evidence, sight: Sight) -> list[Meeting]:
                         grid,
                         heading,
                         sight.stride,
+                        sight.wraps,
                         views[0],
                         before,
                         after,
@@ -119,6 +130,17 @@ def meetings_of(evidence: Evidence, sight: Sight) -> list[Meeting]:
                     )
                 )
     return found
+
+
+def attempts_of(meetings: list[Meeting]) -> list[list[Meeting]]:
+    """The meetings after each opening or reset."""
+    attempts: list[list[Meeting]] = []
+    for meeting in meetings:
+        if not meeting.position or meeting.stay.trials[meeting.position - 1].is_reset:
+            attempts.append([])
+        if attempts:
+            attempts[-1].append(meeting)
+    return attempts
 
 
 def next_view(sight: Sight, stay: Stay, position: int, previous: View) -> View:
@@ -130,6 +152,7 @@ def next_view(sight: Sight, stay: Stay, position: int, previous: View) -> View:
     under = ahead >= 0 and view.cells[ahead] != sight.floor
     if (
         previous.hidden
+        and view.cells[previous.player] != sight.floor
         and not (under and view.cells[ahead] == view.cells[previous.player])
         and stay.trials[position - 1].outcome == Outcome.PLAYING
     ):
@@ -145,9 +168,20 @@ def _with_hindsight(stay: Stay, sight: Sight) -> list[View]:
         views.append(view := next_view(sight, stay, position, previous))
         if previous.hidden and not view.hidden and view.player >= 0:
             origin = sight.onward(stay.level, view.player, trial.action.id, -1)
-            if origin >= 0 and previous.cells[origin] == previous.cells[previous.player]:
-                for earlier in range(position - 1, 0, -1):
-                    if not views[earlier].hidden or views[earlier].player != previous.player:
-                        break
-                    views[earlier] = views[earlier]._replace(player=origin)
+            if origin >= 0 and previous.cells[origin] != sight.floor:
+                _put_right(views, stay, sight, origin)
     return views
+
+
+def _put_right(views: list[View], stay: Stay, sight: Sight, origin: int) -> None:
+    """The player got to `origin` on the first hidden move that led there, or else as it went under."""
+    presumed, cells, _ = views[-2]
+    first = len(views) - 2
+    while views[first - 1].hidden and views[first - 1].player == presumed:
+        first -= 1
+    hidden = range(first, len(views) - 1)
+    led = [
+        n for n in hidden[1:] if sight.onward(stay.level, presumed, stay.trials[n - 1].action.id) == origin
+    ]
+    for position in hidden[led[0] - first :] if led else hidden if cells[origin] == cells[presumed] else ():
+        views[position] = views[position]._replace(player=origin)

@@ -7,14 +7,13 @@ import numpy as np
 
 from playproof._language.model import picture_of
 from playproof._learn import spelling
-from playproof._learn.draft import MOVE, SITUATION, Draft, Field, function, guard, rule
+from playproof._learn.draft import DYING, MOVE, SITUATION, Draft, Field, function, guard, rule
 from playproof._learn.evidence import Evidence
 from playproof._learn.spelling import colour, word
 from playproof._learn.walk.creatures import Contact, Cue, Species, free_kinds
 from playproof._learn.walk.gaits import BASICS
 from playproof._learn.walk.habits import Habits
 from playproof._learn.walk.meetings import Meeting
-from playproof._learn.walk.rules import DYING
 from playproof._learn.walk.sight import Sight
 from playproof._learn.walk.sprites import Sprite, spelt, sprite_at
 from playproof._learn.walk.steering import Heading
@@ -154,14 +153,16 @@ def creature_rules(species: list[Species]) -> tuple[Draft, Draft]:
     before, after = Draft(), Draft()
     for each in species:
         after += _moving(each)
-        if each.cue == Cue.MOVE:
+        if each.cue == Cue.MOVE or each.contact == Contact.SNATCHED:
             before += _noting_moves()
     for contact, write in ((Contact.DIES, _trampling), (Contact.KILLS, _fatal)):
         if kinds := [each.kind for each in species if each.contact == contact]:
             before += write(kinds)
     if kinds := [each.kind for each in species if each.catches]:
         after += _catching(kinds)
-    if any(each.cue == Cue.MOVE for each in species):
+    if kinds := [each.kind for each in species if each.contact == Contact.SNATCHED]:
+        after += _snatching(kinds)
+    if any(field.name == "stirred" for field in before.state):
         body = "return replace(state, stirred=False)"
         after += Draft(
             rules=(rule("turn_ends", "player_has_moved", "The creatures have had their turn.", body),)
@@ -224,6 +225,18 @@ def _trampling(kinds: list[int]) -> Draft:
     return Draft(
         rules=(_meeting("meets_prey", kinds), rule("player_takes_creature", "meets_prey", doc, body))
     )
+
+
+def _snatching(kinds: list[int]) -> Draft:
+    body = f"""
+        left = tuple(
+            me for me in state.creatures
+            if me.colour not in {spelling.colours(kinds)}
+            or steps_apart(board.grid, me.cell, state.player) != 1
+        )
+        return replace(state, creatures=left)"""
+    doc = f"A move takes each {spelling.words(kinds)} creature that ends up beside the player."
+    return Draft(rules=(rule("player_snatches", "player_has_moved", doc, body),))
 
 
 def _fatal(kinds: list[int]) -> Draft:

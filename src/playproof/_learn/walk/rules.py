@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from playproof._learn import spelling
-from playproof._learn.draft import MOVE, Condition, Draft, Field, function, guard, rule
+from playproof._learn.draft import DYING, MOVE, Draft, Field, function, guard, key_guard, rule
 from playproof._learn.spelling import colour, word, words
 from playproof._learn.walk.carrying import carrying_draft
 from playproof._learn.walk.creatures import Contact
@@ -13,10 +13,6 @@ from playproof._learn.walk.meetings import ACTION_KEY
 
 _AHEAD = "onward(board, state.player, action)"
 _LANDING = "landing(board, state, action)"
-DYING = Draft(
-    state=(Field("dead", "bool", "False"),),
-    losses=(Condition("player_dead", "the player has died", "state.dead"),),
-)
 
 
 class Rules:
@@ -43,7 +39,7 @@ class Rules:
     def _moving(self) -> Draft:
         sight, cells = self._sight, self._cells
         headings = [sight.headings.get(key, (0, 0)) for key in range(max(sight.headings) + 1)]
-        step = "return cell_towards(board.grid, cell, dx, dy)"
+        step = f"return cell_{'round' if sight.wraps else 'towards'}(board.grid, cell, dx, dy)"
         if sight.stride > 1:
             step = (
                 "passage = cell_towards(board.grid, cell, dx, dy)\n"
@@ -56,7 +52,8 @@ class Rules:
             step = f"if {mirror.test}:\n    {mirror.effect}\n{step}"
         onward = function(
             "onward(board: Board, cell: int, action: Action) -> int",
-            f"The cell one move on in the key's direction, or -1.{f' {mirror.sentence}' if mirror else ''}",
+            f"The cell one move on in the key's direction, or -1.{f' {mirror.sentence}' if mirror else ''}"
+            + " Opposite edges are joined." * sight.wraps,
             f"if action.id not in ARROWS:\n    return -1\ndx, dy = HEADINGS[action.id]\n{step}",
         )
         free = " or thing_at(state.things, cell) >= 0" * bool(self._habits.pushed)
@@ -291,12 +288,7 @@ class Rules:
         if event == "any":
             return "always", "Every action", []
         if event == "key":
-            name = f"presses_{subject}"
-            return (
-                name,
-                f"Action {subject}",
-                [guard(name, f"The action is number {subject}.", f"action.id == {subject}")],
-            )
+            return f"presses_{subject}", f"Action {subject}", [key_guard(subject)]
         what = word(subject)
         if event == "enter":
             return f"enters_{what}", f"Stepping onto {what}", [self._entering(subject)]

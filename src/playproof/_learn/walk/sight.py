@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
 from math import gcd
@@ -17,12 +17,13 @@ from playproof._learn.pixels import Mask, areas, click_on, inside
 from playproof._learn.walk.steering import USUAL_HEADINGS, Heading, Mirror, Press, steering
 from playproof._record.screens import SIDE, Screen, as_grid
 from playproof._record.steps import Outcome
-from playproof.model import Box, Grid, cell_box, cell_towards, find_cell, read_cells
+from playproof.model import Box, Grid, cell_box, cell_round, cell_towards, find_cell, read_cells
 
 _SHIFTS_PER_LEVEL = 40
 _SMALLEST_PLAYER = _RIVAL_PLAYERS = 2
 _LEAST_FLOOR = 2
 _MARGIN = 3
+_EDGE_TO_EDGE = 48
 
 
 class _Shift(NamedTuple):
@@ -48,7 +49,7 @@ class View(NamedTuple):
 class Sight:
     """`player` lists its colours, the main one first. `stride` is the number of cells in one move.
 
-    Each of the `aliases` is a colour and the kind that it is another look of.
+    Each of the `aliases` is a colour and the kind that it is another look of, except on a level's `fixtures`.
     """
 
     player: tuple[int, ...]
@@ -59,20 +60,25 @@ class Sight:
     stride: int
     grids: dict[int, Grid]
     aliases: tuple[tuple[int, int], ...] = ()
+    fixtures: dict[int, frozenset[int]] = field(default_factory=dict)
+    wraps: bool = False
 
     def heading(self, level: int, cell: int, key: int) -> Heading | None:
         heading = self.headings.get(key)
         return self.mirror.applied(self.grids[level], cell, heading) if heading and self.mirror else heading
 
     def view(self, level: int, screen: Screen) -> View:
-        return _view(screen, self.grids[level], self.player, -1 if self.plain else self.floor, self.aliases)
+        ground, fixtures = -1 if self.plain else self.floor, self.fixtures.get(level, frozenset())
+        return _view(screen, self.grids[level], self.player, ground, self.aliases, fixtures)
 
     def onward(self, level: int, cell: int, key: int, moves: int = 1) -> int:
         """The cell so many moves on in a key's direction. It is -1 off the grid, or for another key."""
         if not (heading := self.heading(level, cell, key)):
             return -1
         dx, dy = heading
-        return cell_towards(self.grids[level], cell, dx * self.stride * moves, dy * self.stride * moves)
+        return (cell_round if self.wraps else cell_towards)(
+            self.grids[level], cell, dx * self.stride * moves, dy * self.stride * moves
+        )
 
 
 def player_colours(evidence: Evidence) -> list[int]:
@@ -138,7 +144,7 @@ def _shifts(trial: Trial) -> list[_Shift]:
         if not left or not reached or sorted(left[2:]) != sorted(reached[2:]):
             continue
         dx, dy = (2 * (reached[n] - left[n]) + reached[n + 2] - left[n + 2] for n in (0, 1))
-        if min(abs(dx), abs(dy)) <= 2 < max(abs(dx), abs(dy)):
+        if min(abs(dx), abs(dy)) <= 2 < max(abs(dx), abs(dy)) < 2 * _EDGE_TO_EDGE:
             heading = (int(np.sign(dx)), 0) if abs(dx) > abs(dy) else (0, int(np.sign(dy)))
             vacated = inside(after, left)[inside(changed & (before == colour), left)]
             length = max(abs(dx), abs(dy)) // 2
@@ -216,8 +222,15 @@ def _colours_of(sample: _Shift, grid: Grid, floor: int) -> tuple[int, ...]:
 
 @lru_cache(maxsize=8192)
 def _view(
-    screen: Screen, grid: Grid, player: tuple[int, ...], ground: int, aliases: tuple[tuple[int, int], ...]
+    screen: Screen,
+    grid: Grid,
+    player: tuple[int, ...],
+    ground: int,
+    aliases: tuple[tuple[int, int], ...],
+    fixtures: frozenset[int],
 ) -> View:
     picture, kinds = picture_of(screen), dict(aliases)
     cells = read_cells(picture, grid, ground)
-    return View(find_cell(picture, grid, player), tuple(map(kinds.get, cells, cells)) if kinds else cells)
+    if kinds:
+        cells = tuple(kind if n in fixtures else kinds.get(kind, kind) for n, kind in enumerate(cells))
+    return View(find_cell(picture, grid, player), cells)

@@ -8,6 +8,7 @@ from playproof.model import Grid
 type Heading = tuple[int, int]
 
 USUAL_HEADINGS: dict[int, Heading] = {1: (0, -1), 2: (0, 1), 3: (-1, 0), 4: (1, 0)}
+HEADING_NAMES = dict(zip(USUAL_HEADINGS.values(), ("up", "down", "left", "right")))
 
 
 class Press(NamedTuple):

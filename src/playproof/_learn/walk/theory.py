@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import takewhile
 
@@ -10,25 +11,29 @@ from playproof._language.types import Value
 from playproof._learn.draft import Draft
 from playproof._learn.evidence import Evidence, Stay
 from playproof._learn.explorer import Guide
-from playproof._learn.theory import Advice, Candidates, Obstacle, Test, Theory, compiled_tests
+from playproof._learn.theory import PLANNING, Advice, Candidates, Obstacle, Test, Theory, compiled_tests
 from playproof._learn.walk.errands import Errands
 from playproof._learn.walk.estimates import estimator
-from playproof._learn.walk.findings import findings_of
+from playproof._learn.walk.findings import Findings, findings_of
+from playproof._learn.walk.fuses import fuse_rules
 from playproof._learn.walk.goals import Atom, Goal, atoms_of, conjunctions, fitting, stated
 from playproof._learn.walk.habits import Habits
 from playproof._learn.walk.looks import grid_draft
-from playproof._learn.walk.meetings import ACTION_KEY
+from playproof._learn.walk.meetings import ACTION_KEY, OFF_GRID, attempts_of
 from playproof._learn.walk.menagerie import creature_rules
 from playproof._learn.walk.outings import outings_from
 from playproof._learn.walk.rules import Rules, portals_draft
 from playproof._learn.walk.sight import Sight, player_colours, sight_of
+from playproof._learn.walk.tallies import tally_draft, tally_of
+from playproof._learn.walk.turning import turning_draft
 from playproof._learn.wanderer import Outing
 from playproof._plan import Found, Limits, OutOfBudget, Result
 from playproof._plan.search import best_first
 from playproof._record.steps import RESET, Action, Outcome
-from playproof.model import cell_box, facing
+from playproof.model import cell_box, cell_towards, facing
 
 _GOALS_TRIED = 4
+_CROSSINGS = 2
 
 
 def walk_theories(evidence: Evidence) -> Candidates:
@@ -37,16 +42,29 @@ def walk_theories(evidence: Evidence) -> Candidates:
 
 def _fitted(evidence: Evidence, colour: int) -> Theory | None:
     sight = sight_of(evidence, colour)
-    return _Walking(evidence, sight) if sight and sight.headings else None
+    if not (sight and sight.headings):
+        return None
+    found = findings_of(evidence, sight)
+    plain = _Walking(found)
+    if evidence.has_won and not plain.draft.goals and (tally := tally_of(found.meetings, found.sight)):
+        counting = _Walking(replace(found, tally=tally))
+        return counting if counting.draft.goals else plain
+    return plain
 
 
 class _Walking(Theory):
-    def __init__(self, evidence: Evidence, sight: Sight) -> None:
-        found = self._found = findings_of(evidence, sight)
-        self._sight, self._meetings, self._cells = found.sight, found.meetings, found.cells
+    def __init__(self, found: Findings) -> None:
+        self._found, self._meetings = found, found.meetings
+        evidence = found.evidence
+        sight = self._sight = found.sight
         habits = self._habits = found.habits
         before, after = creature_rules(found.species)
-        draft = grid_draft(found) + Rules(found).draft(before) + after
+        burning, blast = fuse_rules(found.fuse, sight.floor) if found.fuse else (Draft(), Draft())
+        if found.tally:
+            before += tally_draft(found.tally, found.cells)
+        draft = grid_draft(found) + burning + Rules(found).draft(before) + blast + after
+        if found.turning:
+            draft += turning_draft(found.turning, bool(habits.pushed))
         if habits.portals:
             draft += portals_draft(_exits(evidence, sight, habits, level) for level in evidence.levels)
         super().__init__(evidence, draft)
@@ -120,11 +138,9 @@ class _Walking(Theory):
             for kind, _ in reversed(counts.most_common())
             if kind != self._sight.floor or kind in self._habits.becomes
         ]
-        atoms = atoms_of(
-            kinds, self._sight.floor, self._habits, any(not each.gait.hostile for each in self._found.species)
-        )
+        atoms = atoms_of(kinds, self._found)
         needs = sum((atom.needs for atom in atoms), self.mechanics)
-        model, compiled = compiled_tests(needs, [atom.condition(self._cells) for atom in atoms])
+        model, compiled = compiled_tests(needs, [atom.condition(self._found) for atom in atoms])
         tests = dict(zip(atoms, compiled))
         truths = [
             ({a for a in atoms if tests[a](board, state)}, won) for board, state, won in self.verdicts(model)
@@ -136,14 +152,14 @@ class _Walking(Theory):
     def guessed_goals(self) -> tuple[Model, list[tuple[Draft, Test]]]:
         model, tests, _ = self._tests
         return model, [
-            (stated(goal, self._cells), partial(_holds, [tests[atom] for atom in goal]))
+            (stated(goal, self._found), partial(_holds, [tests[atom] for atom in goal]))
             for goal in conjunctions(list(tests))
         ]
 
     @cached_property
     def draft(self) -> Draft:
         goals = self._tests[2] if self.evidence.has_won else []
-        return sum((stated(goal, self._cells) for goal in goals), self.mechanics)
+        return sum((stated(goal, self._found) for goal in goals), self.mechanics)
 
     @cached_property
     def _errands(self) -> Errands:
@@ -178,16 +194,16 @@ class _Walking(Theory):
         model, tests, goals = self._tests
         board, now = self.level(stay, model).board, self.seen(stay, len(stay.trials))
         obstacle: Obstacle = "rules" if goals and self.evidence.has_won else "goal"
-        tried = goals[:_GOALS_TRIED]
+        tried, restart = goals[:_GOALS_TRIED], self.level(stay).fresh
         for goal in tried:
             estimate = estimator(
                 goal, self._sight, self._habits, stay.level, self._fields, self._terrain(now)
             )
-            for start, prefix in [(now, ())] + [(self.level(stay).fresh, (RESET,))] * (not stay.is_fresh):
+            for start, prefix in [(now, ())] + [(restart, (RESET,))] * (not stay.is_fresh):
                 reached = partial(_holds, [tests[atom] for atom in goal], board)
                 result = self._search(start, reached, estimate, effort // len(tried))
                 if isinstance(result, Found) and result.actions:
-                    return Advice((*prefix, *result.actions), "following a plan", "goal")
+                    return Advice((*prefix, *result.actions), PLANNING, "goal")
                 obstacle = "search" if isinstance(result, OutOfBudget) else obstacle
         return Advice(obstacle=obstacle)
 
@@ -200,6 +216,8 @@ class _Walking(Theory):
         } - habits.restless
         if way := self._way_into(rare - habits.met, 0, effort):
             return way
+        if way := self._way_over_edge(effort):
+            return way
         if ACTION_KEY not in self.evidence.offered:
             return ()
         since_reset = takewhile(lambda trial: not trial.is_reset, reversed(stay.trials))
@@ -207,6 +225,26 @@ class _Walking(Theory):
         tested = {meeting.kind for meeting in self._meetings if meeting.toggles % 2 != toggled}
         way = self._way_into(rare & habits.met - habits.open.keys() - tested, 1, effort)
         return way and (*way[:-1], Action(ACTION_KEY), way[-1])
+
+    def _way_over_edge(self, effort: int) -> tuple[Action, ...]:
+        """Once a goal has been refuted, the grid's edges may be joined. If they are, each is tried twice."""
+        sight, stay = self._sight, self.evidence.stay
+        if self._tests[2] or not self._habits.open.keys() - {sight.floor}:
+            return ()
+        grid, arrows = sight.grids[stay.level], sight.headings
+        attempt = attempts_of(self._meetings)[-1]
+        if sight.wraps:
+            crossed = Counter(meeting.trial.action.id for meeting in attempt if meeting.wrapped)
+            keys = [key for key in arrows if crossed[key] < _CROSSINGS]
+        else:
+            keys = [] if any(m.heading and m.ahead == OFF_GRID for m in self._meetings) else list(arrows)
+        edges = {
+            cell: key
+            for cell in range(grid.columns * grid.rows)
+            for key in keys
+            if cell_towards(grid, cell, *arrows[key]) == OFF_GRID
+        }
+        return self._way_through(edges, effort)
 
     def _way_into(self, kinds: set[int], retries: int, effort: int) -> tuple[Action, ...]:
         stay, sight = self.evidence.stay, self._sight
@@ -221,7 +259,12 @@ class _Walking(Theory):
             and terrain[ahead] in kinds
             and tried[cell, key] <= retries
         }
-        last: list[Action] = []
+        return self._way_through(doors, effort)
+
+    def _way_through(self, doors: dict[int, int], effort: int) -> tuple[Action, ...]:
+        """The way to the nearest of some cells, and then the key to press there."""
+        stay = self.evidence.stay
+        now, last = self.seen(stay, len(stay.trials)), list[Action]()
 
         def at_door(state: Value) -> bool:
             last[:] = [Action(doors[state[0]])] if state[0] in doors else []
@@ -241,7 +284,7 @@ class _Walking(Theory):
         """Where the record has shown the rules wrong about a state, the record is believed."""
         stay, engine = self.evidence.stay, self.engine
         board, lessons = self.level(stay).board, self._lessons[stay]
-        keys = [*self._sight.headings, *self._habits.keys]
+        keys = [*self._sight.headings, *self._found.keys]
         moves = [(Action(key), Aimed(key)) for key in keys]
 
         def successors(state: Value) -> list[tuple[Action, Value]]:
