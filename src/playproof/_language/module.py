@@ -29,7 +29,8 @@ _SPECIAL = ("kind", "board", "state", "rule", "law", "rival", "wins", "loses", "
 _FIXED_MEANINGS: dict[str, Meaning] = {"Colour": INT, "Picture": PICTURE} | {
     name: Special(name) for name in _SPECIAL
 }
-_DRAWING, _PERCEPTION = "playproof.model._pictures", "playproof.model._perception"
+_DRAWING = "playproof.model._pictures"
+_PERCEPTION = ("playproof.model._perception", "playproof.model._hints")
 
 type Declaration = ast.FunctionDef | ast.ClassDef | ast.Assign | ast.AnnAssign | ast.TypeAlias
 
@@ -188,10 +189,10 @@ class Module:
         if len(parameters) < len(signature.args):
             raise refuse(node, "two parameters have the same name")
         result = self.annotation(node.returns, variables)
-        if self._library_module in (_DRAWING, _PERCEPTION):
+        if self._library_module in (_DRAWING, *_PERCEPTION):
             native = getattr(playproof.model, node.name)
             return tree.Function(
-                *header, (), parameters, result, (), native, self._library_module == _PERCEPTION
+                *header, (), parameters, result, (), native, self._library_module in _PERCEPTION
             )
         scope = Scope(self, variables, variables=parameters)
         return tree.Function(*header, variables, parameters, result, function_body(scope, node, result))

@@ -7,7 +7,7 @@ import numpy as np
 
 from playproof._learn.echoes import Echoes
 from playproof._learn.gauges import Gauges
-from playproof._learn.lattices import Edges, edges_of, enlarged_grid
+from playproof._learn.lattices import Edges, edges_of, enlarged_grid, is_enlarged
 from playproof._record.book import Moment
 from playproof._record.screens import Screen, distance
 from playproof._record.steps import CLICK_ID, RESET, Action, Observation, Outcome, Step
@@ -96,9 +96,15 @@ class Evidence:
         return [stay for stay in self.stays if stay.level == level]
 
     def grid(self, level: int) -> Grid | None:
-        """The level's cells, if its screens are enlargements of a small picture."""
+        """The level's cells, if its screens are enlargements of a small picture.
+
+        A bare screen fits coarse grids by chance, so the last level's is kept while it fits.
+        """
+        if level not in self._edges:
+            return None
         if level not in self._grids:
-            self._grids[level] = enlarged_grid(self._edges[level]) if level in self._edges else None
+            edges, last = self._edges[level], self.grid(level - 1)
+            self._grids[level] = last if last and is_enlarged(edges, last) else enlarged_grid(edges)
         return self._grids[level]
 
     def turn_to(self, play: int, opening: Observation) -> None:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from playproof._language.model import load
 from playproof._learn import spelling
 from playproof._learn.draft import SITUATION, Draft, Field, function, record, rule
-from playproof._learn.pixels import from_digits
+from playproof._learn.pixels import from_digits, inside
 from playproof._learn.theory import Theory
 from playproof._learn.walk.sprites import Sprite, spelt
 from playproof._record.screens import SIDE, as_grid
@@ -46,7 +46,7 @@ class _Sighting(NamedTuple):
 def with_ripples(theory: Theory, draft: Draft) -> Draft:
     """The draft, with marks added if nearly every click leaves one, on its cell or on its very pixel."""
     evidence = theory.evidence
-    if not draft.rules:
+    if not theory.mechanics.rules:
         return draft
     cells = [grid for level in evidence.levels if (grid := evidence.grid(level))]
     rivals = [cells] * (len(cells) == len(evidence.levels)) + [[_PIXELS] * len(evidence.levels)]
@@ -81,10 +81,8 @@ def _centre(grid: Grid, click: Action) -> tuple[int, int]:
 
 def _patch(pixels: _Patch, x: int, y: int) -> _Patch:
     """Displays along the top and bottom change for reasons of their own, so they count as unseen."""
-    padded = np.pad(
-        pixels[_PANEL:-_PANEL], ((_PANEL + _RADIUS, SIDE), (_RADIUS, SIDE)), constant_values=_UNSEEN
-    )
-    return padded[y : y + 2 * _RADIUS + 1, x : x + 2 * _RADIUS + 1]
+    padded = np.pad(pixels[_PANEL:-_PANEL], ((SIDE + _PANEL,) * 2, (SIDE, SIDE)), constant_values=_UNSEEN)
+    return inside(padded, Box(SIDE + x - _RADIUS, SIDE + y - _RADIUS, 2 * _RADIUS + 1, 2 * _RADIUS + 1))
 
 
 def _looks(sightings: list[_Sighting]) -> _Looks:

@@ -38,6 +38,7 @@ from playproof.model._grids import (
     steps_apart,
     thing_at,
 )
+from playproof.model._hints import joined_pairs, miniature
 from playproof.model._perception import (
     Lattice,
     Part,
@@ -60,6 +61,7 @@ from playproof.model._perception import (
 from playproof.model._pictures import Picture, crop, erase, fill, only, pixel, shift, sprite, stack, tint
 from playproof.model._pieces import common, covers, is_strip, reflect, reflections, touches, within
 from playproof.model._rings import permute, rotate, swap
+from playproof.model._stamps import spill, stamp
 from playproof.model._turns import turn_cell, turn_cells, turn_eighth
 
 __all__ = [
@@ -110,11 +112,13 @@ __all__ = [
     "is_click",
     "is_strip",
     "islands",
+    "joined_pairs",
     "kind",
     "law",
     "loses",
     "main_colour",
     "meets",
+    "miniature",
     "move_thing",
     "moved",
     "only",
@@ -135,8 +139,10 @@ __all__ = [
     "rule",
     "shift",
     "spaced_lattice",
+    "spill",
     "sprite",
     "stack",
+    "stamp",
     "state",
     "steps_apart",
     "swap",

@@ -6,13 +6,27 @@ from dataclasses import dataclass
 from itertools import product
 
 from playproof._learn import spelling
-from playproof._learn.draft import Draft, guard, rule
+from playproof._learn.draft import Draft, Field, guard, rule
 from playproof._learn.tiles.census import Census, Sheet
 from playproof._learn.tiles.shades import Lights, Phases
 from playproof.model import beside, in_line
 
 type Offset = tuple[int, int]
 
+SIDES = ((0, -1), (-1, 0), (1, 0), (0, 1))
+NEIGHBOURS = Draft(
+    constants=(f"SIDES = {spelling.row(SIDES)}",),
+    board=(
+        Field(
+            "neighbours",
+            "tuple[tuple[int, ...], ...]",
+            "tuple(\n    tuple(n for dx, dy in SIDES for n in beside(boxes, box, dx, dy, lattice.pitch))\n"
+            "    for box in boxes\n)",
+        ),
+    ),
+)
+
+_ABOUT = "Clicks step tiles through a cycle of colours."
 _REACH = 2
 _OFFSETS = [(dx, dy) for dy, dx in product(range(-_REACH, _REACH + 1), repeat=2) if dx or dy]
 
@@ -36,17 +50,18 @@ class Stencil:
         ]
         return " + ".join(text for text, used in terms if used)
 
+    @property
+    def constants(self) -> Draft:
+        offsets = spelling.block("NEIGHBOURS: tuple[tuple[int, int], ...] = ", self.offsets)
+        return Draft(constants=(offsets,) * bool(self.offsets))
+
     def draft(self, shades: Phases | Lights) -> Draft:
         step = f"return replace(state, phases=advance(state.phases, {{}}, {shades.period}))"
-        draft = Draft(about=("Clicks step tiles through a cycle of colours.",))
+        draft = Draft(about=(_ABOUT,)) + self.constants
         if self.itself:
             doc = f"Clicking a tile {shades.step}."
             draft += Draft(
                 rules=(rule("click_steps_tile", "hits_target", doc, step.format("(action.target,)")),)
-            )
-        if self.offsets:
-            draft += Draft(
-                constants=(spelling.block("NEIGHBOURS: tuple[tuple[int, int], ...] = ", self.offsets),)
             )
         if not self.links:
             return draft
@@ -106,6 +121,25 @@ def stencil_of(census: Census, tiles: dict[int, list[int]]) -> Stencil | None:
         for offsets, lines in (((), False), (_voted(clicks, marks), False), ((), True))
     ]
     return min(candidates, key=lambda stencil: sum(len(c.expected(stencil) ^ c.changed) for c in clicks))
+
+
+def spills(census: Census, tiles: dict[int, list[int]], palettes: dict[int, tuple[int, ...]]) -> bool:
+    """Clicks step the tiles next to theirs exactly when it comes round to the palette's first colour."""
+    cases = {
+        (change.after[change.hit] == palettes[level][0], len(change.changed) > 1)
+        for level, sheet in census.sheets.items()
+        for change in sheet.changes
+        if change.hit in tiles[level] and change.hit is not None and change.before != change.after
+    }
+    return (True, True) in cases and (True, False) not in cases and (False, False) in cases
+
+
+def spilling_draft(shades: Phases) -> Draft:
+    doc = f"Clicking a tile {shades.step}. A tile that comes round to the first colour steps those beside it."
+    body = (
+        f"return replace(state, phases=spill(state.phases, action.target, board.neighbours, {shades.period}))"
+    )
+    return Draft(about=(_ABOUT,), rules=(rule("click_steps_and_spills", "hits_target", doc, body),))
 
 
 def _clicks(census: Census, tiles: dict[int, list[int]]) -> Iterator[_Click]:

@@ -2,45 +2,32 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import partial
 from itertools import product
-from typing import NamedTuple
 
 from playproof._language.model import picture_of
 from playproof._learn import spelling
 from playproof._learn.draft import COLOURS, Condition, Draft, Field, function, record
+from playproof._learn.evidence import Evidence
 from playproof._learn.tiles.census import Census, Sheet
-from playproof._learn.tiles.shades import Lights, Phases, Shades
-from playproof.model import beside, frame_colour
+from playproof._learn.tiles.ordering import ordering_guesses
+from playproof._learn.tiles.shades import Lights
+from playproof._learn.tiles.tiling import Guess, Tiling, Values
+from playproof.model import beside, frame_colour, joined_pairs
 
 _MOST_INKS = 4
+_MOST_INK = 512
+_GREED = 2
 _SAME, _DIFFERENT, _FREE = range(3)
 
 
-class Guess(NamedTuple):
-    """A goal, and what a model needs in order to state it."""
-
-    condition: Condition
-    needs: Draft
-
-
-@dataclass(frozen=True)
-class Tiling:
-    """Each level's tiles, and how the state holds their colours."""
-
-    census: Census
-    tiles: dict[int, list[int]]
-    shades: Shades
-
-    @property
-    def field(self) -> str:
-        return f"state.{self.shades.field}"
-
-
-def guesses(tiling: Tiling) -> list[Guess]:
+def guesses(evidence: Evidence, tiling: Tiling) -> list[Guess]:
     if isinstance(tiling.shades, Lights):
         return list(_lit_by_colour(tiling.shades))
-    return [*_by_clues(tiling), *_by_frames(tiling), *_all_one_colour(tiling)]
+    found = [*_by_clues(tiling), *_by_frames(tiling)]
+    if tiling.permutes:
+        return [*found, *ordering_guesses(evidence, tiling)]
+    return [*found, *_by_lines(tiling), *_all_one_colour(tiling)]
 
 
 def _pointers(census: Census, sheet: Sheet) -> Iterator[tuple[int, int, int]]:
@@ -154,10 +141,38 @@ def _all_one_colour(tiling: Tiling) -> Iterator[Guess]:
         f"return tuple(Demand(tile, ({tiling.shades.value_of('colour')},)) for tile in "
         "range(len(board.tiles)))",
     )
-    for colour in next(iter(tiling.shades.palettes.values())) if isinstance(tiling.shades, Phases) else ():
+    for colour in tiling.shades.colours:
         test = f"meets({tiling.field}, all_of_colour(board, {spelling.colour(colour)}))"
         condition = Condition(f"all_{spelling.word(colour)}", f"every tile is {spelling.word(colour)}", test)
-        yield Guess(condition, Draft(helpers=(demands,)))
+        yield Guess(condition, Draft(helpers=(demands,)), partial(_others, tiling, colour))
+
+
+def _others(tiling: Tiling, colour: int, level: int, values: Values) -> float:
+    wanted = tiling.shades.values(level, [colour])
+    return _GREED * (len(values) - values.count(wanted[0])) if wanted else float("inf")
+
+
+def _by_lines(tiling: Tiling) -> Iterator[Guess]:
+    """Lines are thin, so their colour is rare, and they join tiles on every level."""
+    sheets, field = tiling.census.sheets, tiling.field
+    first = next(iter(sheets.values())).opening
+    for ink in sorted(set(first) - set(tiling.shades.colours)):
+        if first.count(ink) > _MOST_INK or not all(
+            joined_pairs(picture_of(sheet.opening), tiling.boxes(n), ink) for n, sheet in sheets.items()
+        ):
+            continue
+        what = f"{spelling.word(ink)}_lines"
+        reading = f"joined_pairs(screen, boxes, {spelling.colour(ink)})"
+        needs = Draft(board=(Field(what, "tuple[tuple[int, int], ...]", reading),))
+        each = f"each {spelling.word(ink)} line"
+        test = f"all({field}[one] != {field}[other] for one, other in board.{what})"
+        yield Guess(Condition(f"{what}_differ", f"{each} joins two colours", test), needs)
+        for colour in tiling.shades.colours:
+            value, word = tiling.shades.value_of(spelling.colour(colour)), spelling.word(colour)
+            test = f"all(\n    {value} in ({field}[one], {field}[other]) for one, other in board.{what}\n)"
+            yield Guess(
+                Condition(f"{what}_touch_{word}", f"{each} ends on {spelling.a(word)} tile", test), needs
+            )
 
 
 def _lit_by_colour(lights: Lights) -> Iterator[Guess]:

@@ -3,8 +3,8 @@
 from playproof._learn import spelling
 from playproof._learn.draft import SCENERY, SITUATION, Draft, Field, function, record
 from playproof._learn.tiles.census import Census
-from playproof._learn.tiles.goals import Tiling
-from playproof._learn.tiles.shades import Lights
+from playproof._learn.tiles.shades import Lights, Phases
+from playproof._learn.tiles.tiling import Tiling
 
 
 def cells_draft(census: Census) -> Draft:
@@ -26,7 +26,7 @@ def tiles_draft(tiling: Tiling, links: str, targets: str) -> Draft:
     census, shades = tiling.census, tiling.shades
     tests = ["not is_clue(screen, box)"] * bool(census.clue_inks)
     if _has_odd_cells(tiling):
-        colours = spelling.colours((shades.lit, *shades.unlit)) if isinstance(shades, Lights) else "palette"
+        colours = "palette" if isinstance(shades, Phases) else spelling.colours(shades.colours)
         tests.append(f"{census.parse.colour} in {colours}")
     boxes = f"tuple(box for box in cells if {' and '.join(tests)})" if tests else "cells"
     draft = Draft(

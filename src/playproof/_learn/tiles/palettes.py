@@ -85,7 +85,8 @@ def _watched(census: Census, sheet: Sheet, successors: dict[int, int], earlier: 
     opening = sheet.colours(sheet.opening)
     shown = [colour for colour, _ in Counter(opening[cell] for cell in census.movable(sheet)).most_common()]
     for palette in reversed(earlier):
-        if _fits(palette, successors) and not set(shown[:1]) - set(palette):
+        # Among packed cells, the commonest colour may be only the ground.
+        if _fits(palette, successors) and set(shown[: None if sheet.packed else 1]) & set(palette):
             return palette
     starts = [colour for colour in successors if colour not in successors.values()]
     chain = (starts or [colour for colour in shown if colour in successors] or list(successors) or shown)[:1]

@@ -11,6 +11,11 @@ class Shades:
 
     field = "colours"
 
+    @property
+    def colours(self) -> tuple[int, ...]:
+        """Those that the rules can give a tile, on the first level."""
+        return ()
+
     def values(self, level: int, colours: list[int]) -> tuple[int, ...] | None:
         return tuple(colours)
 
@@ -29,12 +34,28 @@ class Shades:
 
 
 @dataclass(frozen=True)
+class Inks(Shades):
+    """Tiles of the `blanks` colours take any of the inks."""
+
+    blanks: tuple[int, ...]
+    inks: tuple[int, ...]
+
+    @property
+    def colours(self) -> tuple[int, ...]:
+        return self.inks + self.blanks
+
+
+@dataclass(frozen=True)
 class Phases(Shades):
     palettes: dict[int, tuple[int, ...]]
 
     field = "phases"
     period = "len(board.palette)"
     step = "moves its colour one step along the palette"
+
+    @property
+    def colours(self) -> tuple[int, ...]:
+        return next(iter(self.palettes.values()))
 
     def values(self, level: int, colours: list[int]) -> tuple[int, ...] | None:
         palette = self.palettes[level]
@@ -63,6 +84,10 @@ class Lights(Shades):
     field = "phases"
     period = "2"
     step = "lights it or puts it out"
+
+    @property
+    def colours(self) -> tuple[int, ...]:
+        return (self.lit, *self.unlit)
 
     def values(self, level: int, colours: list[int]) -> tuple[int, ...] | None:
         return tuple(int(colour == self.lit) for colour in colours)

@@ -1,40 +1,43 @@
-"""Theories of tiles: puts the mechanisms together, keeps the goals that fit, and plans or experiments."""
+"""Picks the mechanism that a parse of tiles calls for, and experiments with cycles and rings."""
 
-from abc import abstractmethod
-from collections.abc import Iterator
 from functools import cached_property, partial
 
-from playproof._language.model import Model, load
 from playproof._language.types import Value
 from playproof._learn.draft import Draft
-from playproof._learn.evidence import Evidence, Stay
+from playproof._learn.evidence import Evidence
 from playproof._learn.pixels import click_on
-from playproof._learn.theory import PLANNING, Advice, Candidates, Obstacle, Test, Theory, compiled_tests
-from playproof._learn.tiles.census import Census, Parse, Sheet, parses
-from playproof._learn.tiles.cycles import stencil_of
-from playproof._learn.tiles.goals import Guess, Tiling, guesses
+from playproof._learn.theory import Candidates, Theory
+from playproof._learn.tiles.base import Tiles
+from playproof._learn.tiles.census import Census, Parse, parses
+from playproof._learn.tiles.cycles import NEIGHBOURS, spilling_draft, spills, stencil_of
 from playproof._learn.tiles.objects import cells_draft, tiles_draft
 from playproof._learn.tiles.palettes import lights_of, palettes_of, successors_on
 from playproof._learn.tiles.rings import Button, buttons_of, rings_draft
 from playproof._learn.tiles.shades import Lights, Phases, Shades
-from playproof._plan import Found, Limits, OutOfBudget, plan
+from playproof._learn.tiles.sliding import sliding
+from playproof._learn.tiles.stamping import stamping
+from playproof._learn.tiles.tiling import Tiling
+from playproof._plan import Found, Limits
 from playproof._plan.moves import Moves
 from playproof._plan.search import breadth_first
 from playproof._record.steps import CLICK_ID, Action
 
-_GOALS_TRIED = 24
+_LONGEST_ARRANGED = 64
 
 
 def tile_theories(evidence: Evidence) -> Candidates:
-    found = parses(evidence) if CLICK_ID in evidence.offered else ()
-    return {parse.name: partial(_fitted, evidence, parse) for parse in found}
+    return {parse.name: partial(_fitted, evidence, parse) for parse in parses(evidence)}
 
 
 def _fitted(evidence: Evidence, parse: Parse) -> Theory | None:
     census = Census(evidence, parse)
+    if (theory := sliding(evidence, census)) or CLICK_ID not in evidence.offered:
+        return theory
     effective = [c for sheet in census.sheets.values() for c in sheet.changes if c.before != c.after]
     on_cells = sum(change.hit is not None for change in effective)
-    return (_cycling if 2 * on_cells > len(effective) else _turning)(evidence, census) if effective else None
+    if 2 * on_cells > len(effective):
+        return stamping(evidence, census) or _cycling(evidence, census)
+    return _turning(evidence, census) if effective else None
 
 
 def _cycling(evidence: Evidence, census: Census) -> Theory | None:
@@ -52,6 +55,15 @@ def _cycling(evidence: Evidence, census: Census) -> Theory | None:
     if not (stencil := stencil_of(census, tiles)):
         return None
     tiling = Tiling(census, tiles, shades)
+    if isinstance(shades, Phases) and spills(census, tiles, colours):
+        draft = (
+            spilling_draft(shades)
+            + cells_draft(census)
+            + draft
+            + tiles_draft(tiling, "", "tiles")
+            + NEIGHBOURS
+        )
+        return _Spilling(evidence, draft, tiling)
     draft = stencil.draft(shades) + cells_draft(census) + draft + tiles_draft(tiling, stencil.links, "tiles")
     return _Cycling(evidence, draft, tiling)
 
@@ -61,86 +73,16 @@ def _turning(evidence: Evidence, census: Census) -> Theory | None:
     if not any(button.rings for level in buttons.values() for button in level):
         return None
     tiling = Tiling(
-        census, {level: census.movable(sheet) for level, sheet in census.sheets.items()}, Shades()
+        census,
+        {level: census.movable(sheet) for level, sheet in census.sheets.items()},
+        Shades(),
+        permutes=True,
     )
     draft = cells_draft(census) + tiles_draft(tiling, "", "buttons") + rings_draft(buttons)
     return _Turning(evidence, draft, tiling, buttons)
 
 
-class _Tiles(Theory):
-    def __init__(self, evidence: Evidence, mechanics: Draft, tiling: Tiling) -> None:
-        super().__init__(evidence, mechanics)
-        self.tiling = tiling
-
-    def seen(self, stay: Stay, position: int) -> Value | None:
-        if stay.level not in self.tiling.tiles:
-            return None
-        shown = self.tiling.census.sheets[stay.level].colours(stay.screen(position))
-        colours = [shown[tile] for tile in self.tiling.tiles[stay.level]]
-        values = self.tiling.shades.values(stay.level, colours)
-        return None if values is None else (values,)
-
-    def guessed_goals(self) -> tuple[Model, list[tuple[Draft, Test]]]:
-        found = guesses(self.tiling)
-        needs = sum((guess.needs for guess in found), self.mechanics)
-        model, tests = compiled_tests(needs, [guess.condition for guess in found])
-        return model, [
-            (guess.needs + Draft(goals=(guess.condition,)), test) for guess, test in zip(found, tests)
-        ]
-
-    @cached_property
-    def goals(self) -> list[Guess]:
-        """The guesses that are true on every won board and false on every other."""
-        model, stated = self.guessed_goals()
-        verdicts = self.verdicts(model)
-        return [
-            guess
-            for guess, (_, test) in zip(guesses(self.tiling), stated)
-            if all(test(board, state) == won for board, state, won in verdicts)
-        ]
-
-    @cached_property
-    def draft(self) -> Draft:
-        return sum((guess.needs + Draft(goals=(guess.condition,)) for guess in self.goals), self.mechanics)
-
-    @property
-    def sheet(self) -> Sheet:
-        return self.tiling.census.sheets[self.evidence.stay.level]
-
-    def advise(self, effort: int) -> Advice:
-        stay = self.evidence.stay
-        state = self.seen(stay, len(stay.trials))
-        if state is None:
-            return Advice(obstacle="perception")
-        if first := self._first_experiment():
-            return Advice(first, "trying something untested")
-        obstacle: Obstacle = "rules" if self.goals else "goal"
-        for model in self._goal_models():
-            result = plan(model, self.level(stay, model), state, self.evidence.offered, Limits(effort))
-            if isinstance(result, Found) and result.actions:
-                return Advice(self._arranged(result.actions, state), PLANNING, "goal")
-            if isinstance(result, OutOfBudget):
-                obstacle = "search"
-                break
-        return Advice(self._last_experiment(state, effort), "testing the rules", obstacle)
-
-    def _goal_models(self) -> Iterator[Model]:
-        for guess in self.goals[:_GOALS_TRIED]:
-            yield load((self.mechanics + guess.needs + Draft(goals=(guess.condition,))).source())
-
-    def _arranged(self, actions: tuple[Action, ...], state: Value) -> tuple[Action, ...]:
-        return actions
-
-    @abstractmethod
-    def _first_experiment(self) -> tuple[Action, ...]:
-        """What is worth knowing before any plan."""
-
-    @abstractmethod
-    def _last_experiment(self, state: Value, effort: int) -> tuple[Action, ...]:
-        """What to test when no goal can be reached under the rules."""
-
-
-class _Cycling(_Tiles):
+class _Cycling(Tiles):
     def _first_experiment(self) -> tuple[Action, ...]:
         """Until a level is won, actions are cheap: click once on each ground and each other colour."""
         census, sheet = self.tiling.census, self.sheet
@@ -173,6 +115,8 @@ class _Cycling(_Tiles):
     def _arranged(self, actions: tuple[Action, ...], state: Value) -> tuple[Action, ...]:
         """Clicks commute, so end on the one without which most rival goals hold. That tests them for free."""
         model = self.model
+        if len(actions) > _LONGEST_ARRANGED:
+            return actions
         level = self.level(self.evidence.stay, model)
         rivals = [model.under(rival) for rival in model.program.rivals]
 
@@ -186,7 +130,11 @@ class _Cycling(_Tiles):
         return actions[:last] + actions[last + 1 :] + (actions[last],)
 
 
-class _Turning(_Tiles):
+class _Spilling(_Cycling):
+    has_algebra = False
+
+
+class _Turning(Tiles):
     def __init__(
         self, evidence: Evidence, mechanics: Draft, tiling: Tiling, buttons: dict[int, list[Button]]
     ) -> None:

@@ -65,7 +65,9 @@ def _quarters(meeting: Meeting, sight: Sight) -> int:
 def _turned_back(meeting: Meeting, quarters: int) -> Meeting:
     player, cells, hidden = meeting.after
     after = View(
-        turn_cell(meeting.grid, player, -quarters) if player >= 0 else meeting.ahead, turn_cells(meeting.grid, cells, -quarters), hidden
+        turn_cell(meeting.grid, player, -quarters) if player >= 0 else meeting.ahead,
+        turn_cells(meeting.grid, cells, -quarters),
+        hidden,
     )
     return replace(meeting, after=after)
 
