@@ -65,7 +65,8 @@ class Draft:
     """`goals` holds the goal and then its rivals; `losses` are joined by `or`. Repeated pieces count once.
 
     The scenery lies under all the layers, unless they give it a place of its own. Each of the `finishes`
-    makes a new picture from the `picture` so far. `kept` gives the fields that outlast a reset or a level.
+    makes a new picture from the `picture` so far. `retouches` are lines that alter the `scenery` as it is
+    read, and `kept` gives the fields that outlast a reset or a level.
     """
 
     about: tuple[str, ...] = ()
@@ -82,7 +83,7 @@ class Draft:
     rival_losses: tuple[Condition, ...] = ()
     finishes: tuple[str, ...] = ()
     undrawn: tuple[str, ...] = ()
-    not_scenery: tuple[str, ...] = ()
+    retouches: tuple[str, ...] = ()
     kept: tuple[tuple[str, str], ...] = ()
 
     def __add__(self, other: "Draft") -> "Draft":
@@ -115,8 +116,7 @@ class Draft:
         state = call("fresh = State", [value for *_, value in self.state])
         board = call("bare = Board", [*(value for *_, value in self.board), "stack(())"])
         leftover = "unlike" if SCENERY in self.layers else "erase"
-        lines = [f"scenery = {leftover}(screen, draw(bare, fresh))"]
-        lines += [f"scenery = erase(scenery, {cover})" for cover in self.not_scenery]
+        lines = [f"scenery = {leftover}(screen, draw(bare, fresh))", *self.retouches]
         return function(
             "read(screen: Picture, level: int) -> tuple[Board, State]",
             "Find the objects on a screen. What they leave over is scenery.",

@@ -15,6 +15,7 @@ from playproof.model import Box, within
 _MOST_UNDRAWN = PIXELS // 8
 _MOST_BOXES = 6
 _THIN = 3
+_GROWTH = 2
 
 
 def finished(theory: Theory) -> str:
@@ -59,9 +60,11 @@ def _cover(stray: Mask) -> list[Box]:
 
 
 def _with_displays(cover: list[Box], everywhere: list[Box]) -> list[Box]:
-    """A thin display at the top or bottom is on every level, and may grow to twice the length seen."""
+    """A thin display at the top or bottom is on every level, and may grow to several times its length."""
     thin = (b for b in everywhere if b.height <= _THIN and min(b.y, SIDE - b.y - b.height) < _THIN)
-    grown = mask_of(Box(x - width - 2, y, 3 * width + 4, height) for x, y, width, height in thin)
+    grown = mask_of(
+        Box(x - _GROWTH * width, y, (2 * _GROWTH + 1) * width, height) for x, y, width, height in thin
+    )
     displays = [box for box, _ in areas(grown)]
     wider = displays + [box for box in cover if not any(within(box, display) for display in displays)]
     return wider if len(wider) <= _MOST_BOXES and mask_of(wider).sum() <= _MOST_UNDRAWN else cover

@@ -107,7 +107,12 @@ def _voted(sightings: list[_Sighting]) -> Sprite:
     votes = (shown[..., None] == np.arange(16)).sum(axis=0)
     inks = votes.argmax(axis=2)
     needed = ((shown == inks) & (drawn != inks) & (drawn != _UNSEEN)).any(axis=0)
-    marked = needed & (votes.max(axis=2) >= _MOSTLY * votes.sum(axis=2))
+    ground = (
+        np.bincount(shown[shown >= 0], minlength=1).argmax()
+        if len({each.under for each in sightings}) == 1
+        else -1
+    )
+    marked = needed & (inks != ground) & (votes.max(axis=2) >= _MOSTLY * votes.sum(axis=2))
     return tuple(
         "".join(f"{ink:x}" if is_marked else "." for ink, is_marked in zip(*row)).rstrip(".")
         for row in zip(inks.tolist(), marked.tolist())
@@ -181,9 +186,13 @@ def _lingering(looks: _Looks) -> Draft:
     inks = sorted(
         {int(digit, 16) for look in looks.values() for row in look for digit in row if digit != "."}
     )
-    inside = spelling.box(Box(0, _PANEL, SIDE, SIDE - 2 * _PANEL))
+    between = spelling.box(Box(0, _PANEL, SIDE, SIDE - 2 * _PANEL))
     return Draft(
         constants=(f"MARK_INKS = {spelling.colours(inks)}",),
         kept=(("clicked", "previous.clicked"), ("age", "GONE if previous.age == GONE else STALE")),
-        not_scenery=(f"crop(stack(tuple(only(screen, ink) for ink in MARK_INKS)), {inside})",),
+        retouches=(
+            f"marks = crop(stack(tuple(only(scenery, ink) for ink in MARK_INKS)), {between})",
+            f"ground = tint(erase(marks, draw(bare, fresh)), main_colour(screen, {between}))",
+            "scenery = stack((erase(scenery, marks), ground))",
+        ),
     )

@@ -64,6 +64,25 @@ def best_first(
     return Exhausted()
 
 
+def climb(
+    model: Model, board: Value, start: Value, moves: Moves, estimate: Callable[[Value], float]
+) -> Found | None:
+    """A win by moves that each lower `estimate`, if there always is one. It takes the next, not the best."""
+    state, left, last = start, estimate(start), 0
+    actions: list[Action] = []
+    while not model.wins(board, state):
+        choices = moves(state)
+        for turn in range(last, last + len(choices)):
+            after = model.apply(board, state, move := choices[turn % len(choices)])
+            if after != state and (nearer := estimate(after)) < left and not model.loses(board, after):
+                state, left, last = after, nearer, turn + 1
+                actions.append(as_action(move))
+                break
+        else:
+            return None
+    return Found(tuple(actions))
+
+
 def _route(parents: dict[Value, tuple[Value, Action] | None], state: Value) -> Found:
     moves = []
     while (link := parents[state]) is not None:

@@ -14,7 +14,7 @@ from playproof._learn.tiles.goals import guesses
 from playproof._learn.tiles.tiling import Guess, Tiling
 from playproof._plan import Found, Limits, OutOfBudget, Result, plan
 from playproof._plan.moves import Moves, as_action
-from playproof._plan.search import best_first
+from playproof._plan.search import best_first, climb
 from playproof._record.steps import Action
 
 _GOALS_TRIED = 24
@@ -94,11 +94,15 @@ class Tiles(Theory):
         if not distance or (self.has_algebra and guess.is_demand):
             return plan(model, level, start, self.evidence.offered, limits)
         moves = Moves(model, level.board, self.evidence.offered)
-        return best_first(
+
+        def estimate(state: Value) -> float:
+            return distance(stay.level, state[0])
+
+        return climb(model, level.board, start, moves, estimate) or best_first(
             start,
             lambda state: ((as_action(m), model.apply(level.board, state, m)) for m in moves(state)),
             lambda state: model.wins(level.board, state),
-            lambda state: distance(stay.level, state[0]),
+            estimate,
             limits,
         )
 

@@ -19,7 +19,7 @@ from playproof._learn.walk.fuses import fuse_rules
 from playproof._learn.walk.goals import Atom, Goal, atoms_of, conjunctions, fitting, stated
 from playproof._learn.walk.habits import Habits
 from playproof._learn.walk.looks import grid_draft
-from playproof._learn.walk.meetings import ACTION_KEY, OFF_GRID, attempts_of
+from playproof._learn.walk.meetings import ACTION_KEY, OFF_GRID
 from playproof._learn.walk.menagerie import creature_rules
 from playproof._learn.walk.outings import outings_from
 from playproof._learn.walk.rules import Rules, portals_draft
@@ -94,7 +94,10 @@ class _Walking(Theory):
         playing = stay.trials[position - 1].outcome == Outcome.PLAYING
         if player < 0 and state["player"] == before[0] and shown[before[0]] not in self._habits.hides:
             player = self._sight.onward(stay.level, before[0], stay.trials[position - 1].action.id)
-        player = state["player"] = player if player >= 0 else state["player"]
+        if player < 0:
+            # A player that is out of sight cannot be on bare floor.
+            player = before[0] if playing and shown[state["player"]] == self._sight.floor else state["player"]
+        state["player"] = player
         covered = (
             [cell for cell, kind in enumerate(shown) if kind in pushed and cell != player] if pushed else []
         )
@@ -232,9 +235,9 @@ class _Walking(Theory):
         if self._tests[2] or not self._habits.open.keys() - {sight.floor}:
             return ()
         grid, arrows = sight.grids[stay.level], sight.headings
-        attempt = attempts_of(self._meetings)[-1]
         if sight.wraps:
-            crossed = Counter(meeting.trial.action.id for meeting in attempt if meeting.wrapped)
+            attempt = set(takewhile(lambda trial: not trial.is_reset, reversed(stay.trials)))
+            crossed = Counter(m.trial.action.id for m in self._meetings if m.wrapped and m.trial in attempt)
             keys = [key for key in arrows if crossed[key] < _CROSSINGS]
         else:
             keys = [] if any(m.heading and m.ahead == OFF_GRID for m in self._meetings) else list(arrows)
@@ -250,7 +253,7 @@ class _Walking(Theory):
         stay, sight = self.evidence.stay, self._sight
         now = self.seen(stay, len(stay.trials))
         terrain = self._terrain(now)
-        tried = Counter((m.before.player, m.trial.action.id) for m in self._meetings if m.stay is stay)
+        tried = Counter((self._tracks[stay][n][0], trial.action.id) for n, trial in stay.moves())
         doors = {
             cell: key
             for cell in range(len(terrain) if kinds else 0)
