@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import product
+from functools import partial
+from itertools import combinations, product
 from typing import NamedTuple
 
 import numpy as np
@@ -23,9 +24,9 @@ _ROUNDINGS = (Rounding.HALF_EVEN, Rounding.CEILING, Rounding.FLOOR, Rounding.HAL
 
 
 class _Cause(NamedTuple):
-    """Which actions spend: those that pass `guard`."""
+    """Which actions spend: those that pass any of the `guards`."""
 
-    guard: str
+    guards: tuple[str, ...]
     subject: str
     holds: Callable[[Value, Value, Aimed], bool]
     reads_state: bool = False
@@ -64,31 +65,43 @@ def with_counter(theory: Theory, draft: Draft) -> Draft:
     if 2 * fit.misfits > len(bars):
         return draft
     budgets = _chosen_budgets(fit, bars)
-    counting = _spending(fit, draft.goals[0].name if draft.goals else "")
+    goal = draft.goals[0].name if draft.goals else ""
+    counting = _spending(fit, goal)
+    # A rule that comes before the move cannot know that it wins, so the drawing leaves that move out.
+    spent = "state.spent" + f" - int({goal}(board, state))" * (fit.cause.reads_state and not fit.win_spends)
     shown = _showing(
         [replace(bars.get(n, bars[min(bars)]), rounding=fit.rounding) for n in evidence.levels],
         [budgets.get(n, max(budgets.values())) for n in evidence.levels],
+        spent,
     )
     ordered = counting + draft if fit.cause.reads_state else draft + counting
     return ordered + shown + _losing(fit, budgets, draft)
 
 
 def _causes(model: Model) -> Iterator[_Cause]:
-    yield _Cause("always", "Every action", lambda board, state, action: True)
+    yield _Cause(("always",), "Every action", lambda board, state, action: True)
     if model.program.targets:
-        yield _Cause("hits_target", "A click on a target", lambda board, state, action: action.target >= 0)
-    yield _Cause("is_click", "Every click", lambda board, state, action: action.id == CLICK_ID)
-    for written, running in zip(model.program.rules, model.rules):
-        if not written.guard.in_library:
-            yield _Cause(
-                written.guard.name, f"An action that passes `{written.guard.name}`", running.guard, True
-            )
+        yield _Cause(("hits_target",), "A click on a target", lambda board, state, action: action.target >= 0)
+    yield _Cause(("is_click",), "Every click", lambda board, state, action: action.id == CLICK_ID)
+    guards = {
+        written.guard.name: running.guard
+        for written, running in zip(model.program.rules, model.rules)
+        if not written.guard.in_library
+    }
+    for size in (1, 2):
+        for names in combinations(guards, size):
+            subject = f"An action that passes {spelling.listed([f'`{name}`' for name in names], 'or')}"
+            yield _Cause(names, subject, partial(_passes, [guards[name] for name in names]), True)
+
+
+def _passes(guards: list[Callable[..., Value]], board: Value, state: Value, action: Aimed) -> bool:
+    return any(test(board, state, action) for test in guards)
 
 
 def _fits(theory: Theory, bars: dict[int, Bar], has_goal: bool) -> Iterator[_Fit]:
     tried = []
     for cause, win_spends in product(_causes(theory.engine), (True, False)):
-        if not win_spends and (cause.reads_state or not has_goal):
+        if not win_spends and not has_goal:
             continue
         readings: dict[int, set[_Reading]] = {level: set() for level in bars}
         for stay in theory.evidence.stays:
@@ -154,7 +167,7 @@ def _oddness(fit: _Fit, bars: dict[int, Bar]) -> int:
     )
 
 
-def _showing(bars: list[Bar], budgets: list[int]) -> Draft:
+def _showing(bars: list[Bar], budgets: list[int], spent: str) -> Draft:
     texts = [
         f"Bar({spelling.box(bar.box)}, Side.{bar.empties_from.name}, {spelling.colour(bar.full)}, "
         f"{spelling.colour(bar.empty)}, Rounding.{bar.rounding.name})"
@@ -168,30 +181,19 @@ def _showing(bars: list[Bar], budgets: list[int]) -> Draft:
         reading=(f"budget = {budget}",),
         board=(Field("bar", "Bar", bar), Field("budget", "int", "budget")),
         state=(Field("spent", "int", f"read_bar(screen, {bar}, budget)"),),
-        layers=("draw_bar(board.bar, state.spent, board.budget)",),
+        layers=(f"draw_bar(board.bar, {spent}, board.budget)",),
     )
 
 
 def _spending(fit: _Fit, goal: str) -> Draft:
+    guards, subject = fit.cause.guards, fit.cause.subject
+    test = " or ".join(f"{name}(board, state, action)" for name in guards)
+    if not fit.win_spends and not fit.cause.reads_state:
+        test, subject = f"{test} and not {goal}(board, state)", f"{subject} that does not win"
+    own = [guard("costs_a_move", f"{subject} counts.", test)] * (test != f"{guards[0]}(board, state, action)")
     body = "return replace(state, spent=state.spent + 1)"
-    if fit.win_spends:
-        return Draft(
-            rules=(
-                rule("spend_budget", fit.cause.guard, f"{fit.cause.subject} spends one of the budget.", body),
-            )
-        )
-    test = f"{fit.cause.guard}(board, state, action) and not {goal}(board, state)"
-    return Draft(
-        rules=(
-            guard("costs_a_move", f"{fit.cause.subject} counts, unless it wins.", test),
-            rule(
-                "spend_budget",
-                "costs_a_move",
-                f"{fit.cause.subject} that does not win spends one of the budget.",
-                body,
-            ),
-        )
-    )
+    when = "costs_a_move" if own else guards[0]
+    return Draft(rules=(*own, rule("spend_budget", when, f"{subject} spends one of the budget.", body)))
 
 
 def _losing(fit: _Fit, budgets: dict[int, int], draft: Draft) -> Draft:

@@ -1,6 +1,6 @@
 """Finds counter bars by how they behave: a thin strip that changes colour a little at a time from one end."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -67,6 +67,7 @@ class Gauges:
         known = self._levels[level]
         known.moves += 1
         old, new = as_grid(before), as_grid(after)
+        known.bars = [_recoloured(bar, old, new) for bar in known.bars]
         changed = (old != new) & ~known.mask
         for box, own in areas(changed) if changed.any() else ():
             if max(box.width, box.height) > _LONGEST_TICK or not own.all():
@@ -98,6 +99,15 @@ def emptied(bar: Bar, screen: Screen) -> int:
     """How much of the bar's length the screen shows as empty."""
     thickness = bar.box.width * bar.box.height // bar_length(bar)
     return int(np.count_nonzero(inside(as_grid(screen), bar.box) == bar.empty)) // thickness
+
+
+def _recoloured(bar: Bar, old: Grid, new: Grid) -> Bar:
+    """A bar taken over from the last level may empty to another colour on this one."""
+    first = end_of(bar.box, bar.empties_from, 1)
+    shown = int(new[first.y, first.x])
+    return (
+        replace(bar, empty=shown) if (inside(old, bar.box) == bar.full).all() and shown != bar.full else bar
+    )
 
 
 def _continued(tick: _Tick, earlier: list[_Tick], now: Grid) -> _Tick:

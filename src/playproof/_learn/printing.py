@@ -6,11 +6,11 @@ from playproof._language.model import load
 from playproof._learn import spelling
 from playproof._learn.counter import with_counter
 from playproof._learn.draft import Draft, Field
-from playproof._learn.pixels import Mask, areas, from_digits, mask_of, misdrawn
+from playproof._learn.pixels import Mask, areas, from_digits, inside, mask_of, misdrawn
 from playproof._learn.ripples import with_ripples
 from playproof._learn.theory import Theory
 from playproof._record.screens import PIXELS, SIDE
-from playproof.model import Box, within
+from playproof.model import Bar, Box, within
 
 _MOST_UNDRAWN = PIXELS // 8
 _MOST_BOXES = 6
@@ -31,7 +31,9 @@ def finished(theory: Theory) -> str:
         start = state
         for trial, state in theory.on_track(model, stay, start):
             stray[stay.level] |= misdrawn(model.draw(level.board, state), trial.after)
-    gaps = [_cover(from_digits(pixels)) for pixels in stray.values()]
+    gaps = [
+        _cover(_with_bars(from_digits(pixels), theory.evidence.gauges.bars(n))) for n, pixels in stray.items()
+    ]
     gaps = [_with_displays(cover, [box for each in gaps for box in each]) for cover in gaps]
     if not any(gaps):
         return draft.source()
@@ -45,6 +47,11 @@ def finished(theory: Theory) -> str:
         undrawn=("board.undrawn",),
     )
     return (draft + leaving).source()
+
+
+def _with_bars(stray: Mask, bars: list[Bar]) -> Mask:
+    """A bar that is not understood will go on changing along its whole length."""
+    return stray | mask_of(bar.box for bar in bars if inside(stray, bar.box).any())
 
 
 def _cover(stray: Mask) -> list[Box]:

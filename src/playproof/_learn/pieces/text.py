@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from playproof._learn import spelling
-from playproof._learn.draft import MOVE, SITUATION, Draft, Field, function, guard, record, rule
+from playproof._learn.draft import MOVE, SITUATION, Draft, Field, function, guard, key_guard, record, rule
 from playproof._learn.evidence import Evidence
 from playproof._learn.pieces.layout import Layout
 from playproof._learn.pieces.obstacles import Obstacles
@@ -14,15 +14,33 @@ from playproof._learn.pieces.shapes import Colours, Piece
 from playproof._learn.pixels import areas, inside
 from playproof._learn.spelling import colour
 from playproof._learn.walk.sprites import spelt
+from playproof._record.steps import UNDO_ID
 
 _PLACED = "pieces: tuple[Piece, ...], places: tuple[Box, ...]"
+_UNDOING = Draft(
+    state=(Field("past", "tuple[tuple[Box, ...], ...]", "()"),),
+    rules=(
+        guard(
+            "can_undo",
+            "The action is undo, and a move was made.",
+            f"action.id == {UNDO_ID} and len(state.past) > 0",
+        ),
+        rule(
+            "move_is_undone",
+            "can_undo",
+            f"Action {UNDO_ID} takes back the latest move.",
+            "return replace(state, places=state.past[0], past=state.past[1:])",
+        ),
+    ),
+)
 
 
 class Choosing(NamedTuple):
-    """The key that chooses the next piece, and whether a click chooses one."""
+    """The key that chooses the next piece, whether a click chooses one, and whether moves can be undone."""
 
     key: int | None
     click: bool
+    undo: bool
 
 
 class Writer:
@@ -31,7 +49,8 @@ class Writer:
         self._reflects = any(layout.reflects for layout in layouts.values())
 
     def draft(self, choosing: Choosing, obstacles: Obstacles) -> Draft:
-        return self._objects() + self._moving(obstacles) + _choosing(choosing)
+        moving = self._moving(obstacles, ", past=(state.places, *state.past)" * choosing.undo)
+        return self._objects() + moving + _choosing(choosing) + (_UNDOING if choosing.undo else Draft())
 
     def _fact(self, name: str, kind: str, spell: Callable[[Layout], str]) -> tuple[str, str]:
         first = self._layouts[min(self._layouts)]
@@ -178,7 +197,7 @@ class Writer:
             ),
         )
 
-    def _moving(self, obstacles: Obstacles) -> Draft:
+    def _moving(self, obstacles: Obstacles, noting: str) -> Draft:
         headings = self._layouts[min(self._layouts)].tracking.controls.headings
         stride, of_stride = self._fact("STRIDE", "int", lambda layout: str(layout.tracking.pace.stride))
         ways = [headings.get(key, (0, 0)) for key in range(max(headings) + 1)]
@@ -207,7 +226,8 @@ class Writer:
                 f"ARROWS = {spelling.row(headings)}",
                 f"HEADINGS: tuple[tuple[int, int], ...] = {spelling.row(ways)}",
             ),
-            board=(Field("stride", "int", of_stride),),
+            reading=(f"stride = {of_stride}",),
+            board=(Field("stride", "int", "stride"),),
             rules=(
                 function(
                     f"onward({MOVE}) -> Box",
@@ -226,33 +246,51 @@ class Writer:
                     "has_room",
                     "An arrow key moves the chosen piece one step.",
                     "end = onward(board, state, action)\n"
-                    "return replace(state, places=put(state.places, state.chosen, end))",
+                    f"return replace(state, places=put(state.places, state.chosen, end){noting})",
                 ),
             ),
         )
 
 
 def _choosing(choosing: Choosing) -> Draft:
-    rules = []
+    draft = Draft()
     if key := choosing.key:
         body = "return replace(state, chosen=(state.chosen + 1) % max(len(state.places), 1))"
-        rules += [
-            guard(f"presses_{key}", f"The action is number {key}.", f"action.id == {key}"),
-            rule("key_chooses_next", f"presses_{key}", f"Action {key} chooses the next piece.", body),
-        ]
-    if choosing.click:
-        rules += [
+        chooses = rule("key_chooses_next", f"presses_{key}", f"Action {key} chooses the next piece.", body)
+        draft = Draft(rules=(key_guard(key), chooses))
+    if not choosing.click:
+        return draft
+    handles = """
+        blocks = tuple(
+            Handle(n, Box(x, y, stride, stride))
+            for n, (piece, place) in enumerate(zip(pieces, places))
+            for y in range(0, place.height, stride)
+            for x in range(0, place.width, stride)
+            if touches(piece.chosen, fill(Box(x, y, stride, stride), 0))
+        )
+        return tuple(sorted(blocks, key=lambda block: int(is_strip(places[block.piece]))))"""
+    boxes = """
+        places = state.places
+        return tuple(moved(it.box, places[it.piece].x, places[it.piece].y) for it in board.handles)"""
+    doc = "A block of a piece, from the piece's top left corner."
+    return draft + Draft(
+        kinds=(record("kind", "Handle", doc, "piece: int", "box: Box"),),
+        board=(Field("handles", "tuple[Handle, ...]", "read_handles(pieces, places, stride)"),),
+        rules=(
             function(
-                f"targets({SITUATION}) -> tuple[Box, ...]", "What can be clicked.", "return state.places"
+                f"read_handles({_PLACED}, stride: int) -> tuple[Handle, ...]",
+                "The blocks of all the pieces. Strips lie under the others.",
+                handles,
             ),
+            function(f"targets({SITUATION}) -> tuple[Box, ...]", "What can be clicked.", boxes),
             rule(
                 "click_chooses",
                 "hits_target",
                 "Clicking a piece chooses it.",
-                "return replace(state, chosen=action.target)",
+                "return replace(state, chosen=board.handles[action.target].piece)",
             ),
-        ]
-    return Draft(rules=tuple(rules))
+        ),
+    )
 
 
 def _looks(layout: Layout, piece: Piece) -> str:

@@ -42,9 +42,15 @@ def _fitted(evidence: Evidence, controls: Controls) -> Theory | None:
         for tracking in tracked.values()
         for earlier, later in zip(tracking.turns, tracking.turns[1:])
     )
+    undo = any(
+        trial.action.id == UNDO_ID and tracking.upsets(trial)
+        for level, tracking in tracked.items()
+        for stay in evidence.on(level)
+        for trial in stay.trials
+    )
     sizes = (max(s.box[2:]) / it.tracking.pace.stride for it in layouts.values() for s in it.shapes.values())
     return (
-        _Pieces(evidence, layouts, Choosing(key, click))
+        _Pieces(evidence, layouts, Choosing(key, click, undo))
         if key or click or max(sizes, default=0) > 1
         else None
     )
@@ -59,7 +65,7 @@ class _Pieces(Theory):
         self._refused: set[tuple[int, Box, int]] = set()
 
     def seen(self, stay: Stay, position: int) -> Value | None:
-        """Places are reckoned from the moves that showed, so they are unknown after an undo until a reset."""
+        """Places are reckoned from the moves that showed, so any other upset leaves them unknown."""
         if stay.level not in self._layouts:
             return None
         level, tracking = self.level(stay), self._layouts[stay.level].tracking
@@ -68,13 +74,16 @@ class _Pieces(Theory):
             trial, state = stay.trials[len(track) - 1], track[-1]
             if trial.is_reset:
                 state = level.fresh
+            elif state and self._choosing.undo and trial.action.id == UNDO_ID:
+                state = self.engine.step(level, state, trial.action)[0]
             elif state is None or (trial.outcome == Outcome.PLAYING and tracking.upsets(trial)):
                 state = None
             elif not (shift := tracking.shift(trial)) or not state[0]:
                 state = self.engine.step(level, state, trial.action)[0]
             elif tracking.moved(trial):
-                places, chosen = state
-                state = put(places, chosen, tuple(moved(Box(*places[chosen]), *shift))), chosen
+                places, chosen, *pasts = state
+                after = put(places, chosen, tuple(moved(Box(*places[chosen]), *shift)))
+                state = after, chosen, *((places, *past) for past in pasts)
             else:
                 self._refused.add((stay.level, state[0][state[1]], trial.action.id))
             track.append(state)
@@ -121,7 +130,9 @@ class _Pieces(Theory):
             return Advice(obstacle="perception")
         if (state := self.seen(stay, len(stay.trials))) is None:
             return Advice((RESET,) if layout.tracking.latest is None else (), "starting afresh", "perception")
-        if route := self._stirring(layout) or self._cycling(layout):
+        if not layout.tracking.latest and stay.trials and stay.trials[-1].action.id == UNDO_ID:
+            return Advice((RESET,), "starting afresh", "perception")
+        if route := self._stirring(layout) or self._cycling(layout) or self._picking(layout, state):
             return Advice(route, "finding the pieces")
         obstacle: Obstacle = "rules" if self._goals else "goal"
         for goal in self._goals[:_GOALS_TRIED] if layout.shapes else ():
@@ -160,6 +171,17 @@ class _Pieces(Theory):
         known = {*layout.tracking.controls.headings, *used, CLICK_ID, UNDO_ID, RESET.id}
         return tuple(Action(key) for key in self.evidence.offered if key not in known)[:1]
 
+    def _picking(self, layout: Layout, state: Value) -> Route:
+        """Once in a game, see whether a click chooses a piece as the key does."""
+        crowded = (
+            stay for n, it in self._layouts.items() if len(it.shapes) > 1 for stay in self.evidence.on(n)
+        )
+        if any(trial.is_click for stay in crowded for trial in stay.trials) or len(layout.shapes) < 2:
+            return ()
+        other = (state[1] + 1) % len(layout.shapes)
+        click = self._click_on(layout, state, other) if self._choosing.key else ()
+        return click and click + next(filter(None, self._routes(state, other).values()), ())
+
     def _second_look(self, layout: Layout, state: Value) -> Route:
         """A piece that has hardly moved may have been partly hidden, or taken with a neighbour."""
         for number, piece in enumerate(layout.shapes):
@@ -195,7 +217,7 @@ class _Pieces(Theory):
         stay = self.evidence.stay
         board, keys = self.level(stay).board, self._layouts[stay.level].tracking.controls.headings
         routes: dict[Box, Route] = {Box(*state[0][piece]): ()}
-        queue = deque([(state[0], piece)])
+        queue = deque[Value]([put(state, 1, piece)])
         while queue:
             current = queue.popleft()
             origin = current[0][piece]
@@ -216,14 +238,16 @@ class _Pieces(Theory):
                 if route is None:
                     return ()
                 actions += choice + route
-                state = self.engine.run(level, (state[0], piece), route)
+                state = self.engine.run(level, put(state, 1, piece), route)
         return actions
 
     def _choice(self, layout: Layout, state: Value, piece: int) -> Route:
         places, chosen = state[0], int(state[1])
         if key := self._choosing.key:
             return (Action(key),) * ((piece - chosen) % len(places))
-        shape = list(layout.shapes.values())[piece]
-        click = click_within(Box(*places[piece]), shape.body)
+        return self._click_on(layout, state, piece) if piece != chosen else ()
+
+    def _click_on(self, layout: Layout, state: Value, piece: int) -> Route:
+        click = click_within(Box(*state[0][piece]), list(layout.shapes.values())[piece].body)
         possible = CLICK_ID in self.evidence.offered and 0 <= min(click[1:]) <= max(click[1:]) < SIDE
-        return (click,) * (piece != chosen and possible)
+        return (click,) * possible

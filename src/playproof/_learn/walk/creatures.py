@@ -90,7 +90,7 @@ def _fitted(kind: int, attempts: list[list[Meeting]], sight: Sight, free: set[in
     own = [attempt for attempt in attempts if kind in attempt[0].first.cells]
     own = own[: _ATTEMPTS // 2] + own[_ATTEMPTS // 2 :][-_ATTEMPTS // 2 :]
     met = [meeting for attempt in attempts for meeting in attempt if meeting.kind == kind]
-    contact = Contact.SNATCHED if _is_snatched(kind, own) else _contact(kind, met)
+    contact = Contact.SNATCHED if sight.stride == 1 and _is_snatched(kind, own) else _contact(kind, met)
     trace = _Retracing(kind, own, sight, free, contact)
     scores = {(gait, cue): trace.score(gait, cue) for gait, cue in product(GAITS, Cue)}
     (gait, cue), (right, headings) = max(scores.items(), key=lambda item: item[1][0])
