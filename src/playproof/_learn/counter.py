@@ -15,6 +15,7 @@ from playproof._learn import spelling
 from playproof._learn.draft import Condition, Draft, Field, any_of, guard, rule
 from playproof._learn.evidence import Stay
 from playproof._learn.gauges import emptied
+from playproof._learn.lives import lives_draft, lives_of
 from playproof._learn.theory import Theory
 from playproof._record.steps import CLICK_ID, Outcome
 from playproof.model import Bar, Rounding, bar_length, emptied_length
@@ -75,7 +76,11 @@ def with_counter(theory: Theory, draft: Draft) -> Draft:
         spent,
     )
     ordered = counting + draft if fit.cause.reads_state else draft + counting
-    return ordered + shown + _losing(fit, budgets, draft)
+    losing = _losing(fit, budgets, draft)
+    living = (
+        lives_draft(lives_of(evidence), ordered + shown, losing.losses[0].test) if losing.losses else Draft()
+    )
+    return ordered + shown + losing + living
 
 
 def _causes(model: Model) -> Iterator[_Cause]:
@@ -117,6 +122,8 @@ def _fits(theory: Theory, bars: dict[int, Bar], has_goal: bool) -> Iterator[_Fit
 def _readings(theory: Theory, stay: Stay, bar: Bar, cause: _Cause, win_spends: bool) -> Iterator[_Reading]:
     level, spent = theory.level(stay), 0
     for position, trial in enumerate(stay.trials):
+        if trial.fatal:
+            yield _Reading(spent + 1, bar_length(bar), Outcome.LOST)
         if trial.is_reset:
             spent = 0
         elif win_spends or trial.outcome != Outcome.WON:

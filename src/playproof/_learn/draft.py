@@ -9,6 +9,7 @@ import playproof.model
 from playproof._learn.spelling import COLOUR_NAMES, WIDTH, block, call, indented, listed, row, sentence
 
 SITUATION = "board: Board, state: State"
+LIVES = "lives"
 SCENERY = "board.scenery"
 COLOURS = "tuple[Colour, ...]"
 MOVE = f"{SITUATION}, action: Action"

@@ -1,7 +1,7 @@
 """The record as the learner keeps it: growing a step at a time, and sorted by level."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -18,7 +18,10 @@ _SPECTACLE = 40
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """One step. `after` is its settled screen, and `animated` says that much else was shown on the way."""
+    """One step. `after` is its settled screen, and `animated` says that much else was shown on the way.
+
+    An action that empties the bar and only costs a life is kept in `fatal`, and counts as a reset.
+    """
 
     at: Moment
     before: Screen
@@ -26,6 +29,7 @@ class Trial:
     after: Screen
     outcome: Outcome
     animated: bool
+    fatal: Action | None = None
 
     @property
     def is_click(self) -> bool:
@@ -118,6 +122,8 @@ class Evidence:
         trial = Trial(
             Moment(self._play, step.number), stay.now, step.action, step.settled, step.outcome, animated
         )
+        if self._costs_a_life(trial):
+            trial = replace(trial, action=RESET, fatal=step.action)
         stay.trials.append(trial)
         if trial.is_reset:
             self.gauges.restart(stay.level)
@@ -129,6 +135,16 @@ class Evidence:
         if step.outcome == Outcome.WON and step.after.state != "WIN":
             self._open(step.after)
         return trial
+
+    def _costs_a_life(self, trial: Trial) -> bool:
+        stay = self.stay
+        return (
+            trial.outcome == Outcome.PLAYING
+            and not trial.is_reset
+            and self.gauges.ran_out(stay.level, trial.before)
+            and not self.gauges.ran_out(stay.level, trial.after)
+            and distance(trial.after, stay.opening) <= _SPECTACLE
+        )
 
     def _open(self, observation: Observation) -> None:
         stay = self._current[self._play] = Stay(observation.levels_completed + 1, observation.screen)

@@ -8,7 +8,7 @@ from typing import Literal
 
 from playproof._language.model import Level, Model, load, picture_of
 from playproof._language.types import Value
-from playproof._learn.draft import Condition, Draft
+from playproof._learn.draft import LIVES, Condition, Draft
 from playproof._learn.evidence import Evidence, Stay, Trial
 from playproof._learn.explorer import Guide
 from playproof._learn.pixels import as_digits, misdrawn
@@ -98,7 +98,9 @@ class Theory(ABC):
         level, bare = model.read(stay.opening, stay.level), self.level(stay)
         state, objects = start or level.fresh, bare.fresh
         for position, trial in enumerate(stay.trials, 1):
-            state, _ = model.step(level, state, trial.action)
+            if trial.fatal and LIVES not in model.program.state.fields:
+                return
+            state, _ = model.step(level, state, trial.fatal or trial.action)
             objects, _ = self.engine.step(bare, objects, trial.action)
             shown, draw = self.seen(stay, position), partial(self.engine.draw, bare.board)
             if shown is None or (objects != shown and draw(objects) != draw(shown)):

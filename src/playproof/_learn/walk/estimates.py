@@ -44,9 +44,7 @@ def estimator(
         elif form in ("cover", "stow"):
             pushes = _distances(wanted, lambda cell: origins(cell, 1 if habits.carries else 2))
             parts.append(_pushing(fields.index("things"), pushes, len(wanted) if form == "cover" else None))
-        elif form == "reach" and not (
-            habits.portals or habits.slippery or habits.springs or habits.turns or sight.wraps
-        ):
+        elif form == "reach" and not (habits.throws or habits.turns or sight.wraps):
             parts.append(partial(_walking, _distances(wanted, lambda cell: origins(cell, 1))))
         elif form == "clear":
             parts.append(_clearing(fields.index("cells"), kind))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from playproof._learn import spelling
-from playproof._learn.walk.meetings import ACTION_KEY, OFF_GRID, Meeting
+from playproof._learn.walk.meetings import ACTION_KEY, OFF_GRID, Meeting, attempts_of
 from playproof._learn.walk.sight import Sight, commonest
 from playproof._learn.walk.steering import HEADING_NAMES
 
@@ -45,6 +45,9 @@ class Habits:
     becomes: dict[int, int] = field(default_factory=dict)
     slippery: set[int] = field(default_factory=set)
     springs: dict[int, int] = field(default_factory=dict)
+    sends_home: set[int] = field(default_factory=set)
+    lives: int = 0
+    dies_at_home: bool = False
     portals: set[int] = field(default_factory=set)
     exits: dict[int, dict[int, int]] = field(default_factory=dict)
     recolourings: dict[Trigger, dict[int, int]] = field(default_factory=dict)
@@ -61,6 +64,11 @@ class Habits:
         return any(
             proviso and TOGGLED in proviso.test for proviso in (*self.open.values(), *self.deadly.values())
         )
+
+    @property
+    def throws(self) -> bool:
+        """Some moves do not end on the cell ahead."""
+        return bool(self.slippery or self.springs or self.portals or self.sends_home)
 
     @property
     def writes_cells(self) -> bool:
@@ -93,6 +101,7 @@ def habits_of(meetings: list[Meeting], sight: Sight, creatures: set[int], known:
             m.after.hidden and m.after.cells[m.after.player] == kind for m in by_kind[kind]
         ):
             habits.hides.add(kind)
+    _learn_lives(habits, meetings)
     deaths = [m for m in steps if m.killed and m.kind in habits.deadly]
     habits.dies_in_place = bool(deaths) and all(m.after.player == m.before.player for m in deaths)
     _learn_traces(habits, meetings, sight)
@@ -198,7 +207,9 @@ def _learn_landing(habits: Habits, kind: int, own: list[Meeting]) -> None:
     if 3 * len(thrown) <= len(entered) or kind in habits.restless:
         return
     twins = [m for m in thrown if m.kind_at(m.after.player) == kind and m.counts[kind] <= 8]
-    if not twins and all(_slid(meeting, kind, habits) for meeting in entered):
+    if all(meeting.after.player == meeting.first.player for meeting in thrown) and not twins:
+        habits.sends_home.add(kind)
+    elif not twins and all(_slid(meeting, kind, habits) for meeting in entered):
         habits.slippery.add(kind)
     elif not twins and (leap := commonest(meeting.travelled for meeting in thrown)):
         habits.springs[kind] = leap
@@ -206,6 +217,15 @@ def _learn_landing(habits: Habits, kind: int, own: list[Meeting]) -> None:
         habits.portals.add(kind)
         for meeting in thrown:
             habits.exits.setdefault(meeting.stay.level, {})[meeting.ahead] = meeting.after.player
+
+
+def _learn_lives(habits: Habits, meetings: list[Meeting]) -> None:
+    """A kind that sends the player home, and in the end kills it, takes one of its lives each time."""
+    for attempt in attempts_of(meetings) if habits.sends_home else ():
+        if (last := attempt[-1]).killed and last.kind in habits.sends_home:
+            habits.lives = sum(meeting.kind in habits.sends_home for meeting in attempt)
+            habits.dies_at_home = last.after.player == last.first.player
+            habits.deadly.pop(last.kind, None)
 
 
 def _slid(meeting: Meeting, kind: int, habits: Habits) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from playproof._learn import spelling
-from playproof._learn.draft import DYING, MOVE, Draft, Field, function, guard, key_guard, rule
+from playproof._learn.draft import DYING, LIVES, MOVE, Draft, Field, function, guard, key_guard, rule
 from playproof._learn.spelling import colour, word, words
 from playproof._learn.walk.carrying import carrying_draft
 from playproof._learn.walk.creatures import Contact
@@ -21,10 +21,9 @@ class Rules:
         self._sight, self._habits, self._cells = found.sight, habits, found.cells
         self._load = found.load
         self._blocking = [each.kind for each in found.species if each.contact == Contact.BLOCKS]
-        self._thrown = bool(habits.slippery or habits.springs or habits.portals)
 
     def draft(self, before_the_move: Draft) -> Draft:
-        pieces = [self._moving(), self._pushing(), before_the_move, self._dying()]
+        pieces = [self._moving(), self._pushing(), before_the_move, self._dying(), self._living()]
         pieces += [
             self._recolouring(*item)
             for item in sorted(self._habits.recolourings.items())
@@ -104,7 +103,7 @@ class Rules:
         return spelling.joined("or", tests)
 
     def _walking(self) -> Draft:
-        if not self._thrown:
+        if not self._habits.throws:
             return Draft(
                 rules=(
                     rule(
@@ -133,6 +132,11 @@ class Rules:
                 f"if {cells}[cell] == {colour(kind)} and is_open(board, state, action, {further}):\n"
                 f"    return {further}"
             )
+        if homing := sorted(habits.sends_home):
+            clauses.append(f"is sent back to the start by {words(homing)}")
+            alive = " and not state.dead" * (habits.lives and not habits.dies_at_home)
+            lines.append(f"if {cells}[cell] in {spelling.colours(homing)}{alive}:\n    return board.home")
+            draft = Draft(board=(Field("home", "int", "player"),))
         if habits.portals:
             clauses.append(f"is carried off by {words(sorted(habits.portals))} portals")
             lines.append("return next((end for origin, end in board.portals if origin == cell), cell)")
@@ -236,7 +240,7 @@ class Rules:
     def _dying(self) -> Draft:
         if not (deadly := self._habits.deadly):
             return Draft()
-        cell = _LANDING if self._thrown else _AHEAD
+        cell = _LANDING if self._habits.throws else _AHEAD
         test = (
             f"if not way_is_open(board, state, action):\n    return False\nentered = {self._cells}[{cell}]\n"
             f"return {self._kinds_test(deadly, 'entered')}"
@@ -253,6 +257,25 @@ class Rules:
                     "enters_hazard",
                     f"The player dies on {_kinds_in_words(deadly)}.",
                     "return replace(state, dead=True)",
+                ),
+            ),
+        )
+
+    def _living(self) -> Draft:
+        if not (lives := self._habits.lives):
+            return Draft()
+        kinds = sorted(self._habits.sends_home)
+        test = f"way_is_open(board, state, action) and {self._cells}[{_AHEAD}] in {spelling.colours(kinds)}"
+        body = f"return replace(state, {LIVES}=state.{LIVES} - 1, dead=state.{LIVES} <= 1)"
+        return DYING + Draft(
+            state=(Field(LIVES, "int", str(lives)),),
+            rules=(
+                guard("is_hurt", f"The player is about to step onto {words(kinds)}.", test),
+                rule(
+                    "hurt_takes_life",
+                    "is_hurt",
+                    f"Stepping onto {words(kinds)} costs one of {lives} lives.",
+                    body,
                 ),
             ),
         )
