@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from playproof._language import tree
-from playproof._language.types import Fixed, Many, RecordType, Type, Value, blank
+from playproof._language.types import BOOL, INT, Fixed, Many, RecordType, Type, Value, blank
 
 _TEMPLATES = {
     **{
@@ -43,6 +43,7 @@ _LAZY_TEMPLATES = {
     "stride": "stride({0}, {1}, {2})",
 }
 _CONSUMERS = ("all", "any", "sum", "first", "next", "sorted", "enumerate", "zip")
+_MOST_LOOKUPS = 16_384
 
 
 def _get(items: tuple[Value, ...], position: int, otherwise: Value) -> Value:
@@ -66,11 +67,29 @@ def _remember_last(function: Callable[[Value], Value]) -> Callable[[Value], Valu
     return remembering
 
 
+def _remember_lookups(function: Callable[..., Value]) -> Callable[..., Value]:
+    """As `_remember_last`, for a function whose other arguments are quick to hash."""
+    last: tuple[Value, dict[tuple[Value, ...], Value]] = (object(), {})
+
+    def remembering(fixed: Value, *others: Value) -> Value:
+        nonlocal last
+        owner, known = last
+        if owner is fixed and (answer := known.get(others)) is not None:
+            return answer
+        if owner is not fixed or len(known) > _MOST_LOOKUPS:
+            _, known = last = (fixed, {})
+        answer = known[others] = function(fixed, *others)
+        return answer
+
+    return remembering
+
+
 _HELPERS: dict[str, Any] = {
     **{helper.__name__: helper for helper in (abs, all, any, enumerate, int, iter, len, max, min, next)},
     **{helper.__name__: helper for helper in (range, sum, tuple, zip)},
     "get": _get,
     "remember_last": _remember_last,
+    "remember_lookups": _remember_lookups,
     "quotient": lambda left, right: left // right if right else 0,
     "remainder": lambda left, right: left % right if right else left,
     "index": lambda items, item: items.index(item) if item in items else -1,
@@ -81,7 +100,7 @@ _HELPERS: dict[str, Any] = {
 
 
 class Runner:
-    """Compiles functions and constants on demand. Functions of the board alone are remembered."""
+    """Compiles functions and constants on demand. What depends on no state is remembered."""
 
     def __init__(self, board: Type | None = None) -> None:
         self._board = board
@@ -105,9 +124,29 @@ class Runner:
             elif item.native:
                 self._space[_name(item)] = item.native
             else:
-                lines = ["@remember_last"] if list(item.parameters.values()) == [self._board] else []
+                lines = self._decorators(item)
                 lines.append(f"def {_name(item)}({', '.join(f'v_{name}' for name in item.parameters)}):")
                 exec("\n".join(lines + _block(item.body)), self._space)
+
+    def _decorators(self, function: tree.Function) -> list[str]:
+        """A lookup asks a number of the board, or of a record in it, such as the cell next to another."""
+        kinds = list(function.parameters.values())
+        if not kinds or not isinstance(self._board, RecordType):
+            return []
+        if kinds == [self._board]:
+            return ["@remember_last"]
+        is_lookup = (
+            isinstance(kinds[0], RecordType)
+            and kinds[0] in (self._board, *self._board.fields.values())
+            and all(map(_is_numbers, kinds[1:]))
+            and function.result in (INT, BOOL)
+            and any(isinstance(used, tree.Function) for used in function.uses)
+        )
+        return ["@remember_lookups"] * is_lookup
+
+
+def _is_numbers(kind: Type) -> bool:
+    return kind == INT or (isinstance(kind, RecordType) and set(kind.fields.values()) == {INT})
 
 
 def _name(item: tree.Function | tree.Constant) -> str:
@@ -210,11 +249,22 @@ def _primitive(primitive: tree.Primitive) -> str:
         (_iterable if name in _CONSUMERS else _expression)(arguments[0]),
         *map(_expression, arguments[1:]),
     ]
+    plain = all(map(_is_plain, arguments))
     if name == "get":
-        return f"get({first}, {rest[0]}, {blank(primitive.type)!r})"
+        safely = f"get({first}, {rest[0]}, {blank(primitive.type)!r})"
+        return f"({first}[{rest[0]}] if 0 <= {rest[0]} < len({first}) else {safely})" if plain else safely
     if name in ("//", "%") and isinstance(arguments[1], tree.Literal) and arguments[1].value:
         return f"({first} {name} {rest[0]})"
+    if name in ("//", "%") and plain:
+        return f"({first} {name} {rest[0]} if {rest[0]} else {first if name == '%' else 0})"
     return _TEMPLATES[name].format(first, *rest)
+
+
+def _is_plain(expression: tree.Expression) -> bool:
+    """Cheap enough to write out twice, which saves a call in the planner's inner loop."""
+    if isinstance(expression, tree.Field):
+        return _is_plain(expression.base)
+    return isinstance(expression, tree.Local | tree.Global)
 
 
 def _literal(value: Value) -> str:

@@ -5,11 +5,13 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable
 
-from playproof._language.model import Model
+from playproof._language.model import Aimed, Model
 from playproof._language.types import Value
 from playproof._plan.moves import Moves, as_action
 from playproof._plan.results import Exhausted, Found, Limits, OutOfBudget, Result
 from playproof._record.steps import Action
+
+type _Parents = dict[Value, tuple[Value, Action | Aimed] | None]
 
 
 def breadth_first(
@@ -19,19 +21,18 @@ def breadth_first(
     if goal(start):
         return Found(())
     deadline, spent = time.process_time() + limits.seconds, 0
-    parents: dict[Value, tuple[Value, Action] | None] = {start: None}
-    queue = deque([start])
+    parents: _Parents = {start: None}
+    queue, apply, wins, loses = deque([start]), model.apply, model.wins, model.loses
     while queue:
         state = queue.popleft()
-        if model.loses(board, state) or model.wins(board, state):
+        if loses(board, state) or wins(board, state):
             continue
         if spent > limits.successors or time.process_time() > deadline:
             return OutOfBudget()
-        for move in moves(state):
-            spent += 1
-            after = model.apply(board, state, move)
-            if after not in parents:
-                parents[after] = (state, as_action(move))
+        spent += len(choices := moves(state))
+        for move in choices:
+            if (after := apply(board, state, move)) not in parents:
+                parents[after] = (state, move)
                 if goal(after):
                     return _route(parents, after)
                 queue.append(after)
@@ -47,7 +48,7 @@ def best_first(
 ) -> Result:
     """A short way to `goal`, by moves made plus `estimate`. A state estimated at infinity is a dead end."""
     deadline, spent = time.process_time() + limits.seconds, 0
-    parents: dict[Value, tuple[Value, Action] | None] = {start: None}
+    parents: _Parents = {start: None}
     queue = [(0.0, 0, 0, start)]
     while queue:
         _, _, depth, state = heapq.heappop(queue)
@@ -83,9 +84,9 @@ def climb(
     return Found(tuple(actions))
 
 
-def _route(parents: dict[Value, tuple[Value, Action] | None], state: Value) -> Found:
+def _route(parents: _Parents, state: Value) -> Found:
     moves = []
     while (link := parents[state]) is not None:
         state, move = link
-        moves.append(move)
+        moves.append(Action(move.id, move.x, move.y))
     return Found(tuple(reversed(moves)))
