@@ -5,6 +5,7 @@ from collections import deque
 
 from playproof._language.model import load
 from playproof._learn.blank import Blank
+from playproof._learn.canvas.theory import canvas_theories
 from playproof._learn.evidence import Evidence, Trial
 from playproof._learn.explorer import Scout
 from playproof._learn.journal import Journal
@@ -166,7 +167,10 @@ class Learner:
     def _simplest(self) -> Theory:
         """The parse in use is fitted first and keeps a tie. Rivals are fitted only if it leaves a cost."""
         candidates = (
-            walk_theories(self._evidence) | piece_theories(self._evidence) | tile_theories(self._evidence)
+            walk_theories(self._evidence)
+            | piece_theories(self._evidence)
+            | tile_theories(self._evidence)
+            | canvas_theories(self._evidence)
         )
         best: Theory | None = None
         for parse in sorted(candidates, key=lambda parse: parse != self._parse):

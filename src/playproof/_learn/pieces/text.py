@@ -70,7 +70,7 @@ class Writer:
             lambda it: spelling.row(spelling.box(s.box) for s in it.shapes.values()),
         )
         ground, of_ground = self._fact("GROUND", "Colour", lambda layout: colour(layout.ground))
-        hidden, of_hidden = self._fact("HIDDEN", "Picture", lambda layout: _patches(layout.hidden))
+        hidden, of_hidden = self._fact("HIDDEN", "Picture", lambda layout: patches(layout.hidden))
         panels, of_panels = self._fact("PANELS", "Picture", _panels)
         extra = ", mirrors" * self._reflects
         return (
@@ -123,7 +123,7 @@ class Writer:
         flickers, of_flickers = self._fact(
             "FLICKERS",
             "tuple[Picture, ...]",
-            lambda it: spelling.block("", (_patches(np.where(mask, 0, -1)) for mask in it.flickers.values())),
+            lambda it: spelling.block("", (patches(np.where(mask, 0, -1)) for mask in it.flickers.values())),
         )
         unsure = function(
             f"flickering({SITUATION}) -> Picture",
@@ -302,7 +302,7 @@ def _sprite(look: Colours) -> str:
     return spelt("", tuple(row.rstrip(".") for row in rows))
 
 
-def _patches(pixels: Colours) -> str:
+def patches(pixels: Colours) -> str:
     """A picture with little drawn, as small sprites."""
     layers = (
         spelling.call("shift", [_sprite(np.where(own, inside(pixels, box), -1)), str(box.x), str(box.y)])

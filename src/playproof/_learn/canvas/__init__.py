@@ -1,0 +1,1 @@
+"""A tool that stamps ink on a canvas, beside a reference picture."""
