@@ -146,7 +146,7 @@ def _budgets(bar: Bar, readings: set[_Reading]) -> list[int]:
 
 
 def _chosen_budgets(fit: _Fit, bars: dict[int, Bar]) -> dict[int, int]:
-    """Of the budgets that fit, prefer one that ended an attempt, is round, or serves other levels too."""
+    """Of the budgets that fit, prefer one that ended an attempt, serves all levels, is round or is shared."""
     shared = Counter(budget for budgets in fit.budgets.values() for budget in budgets)
     chosen: dict[int, int] = {}
     for level, budgets in fit.budgets.items():
@@ -155,7 +155,13 @@ def _chosen_budgets(fit: _Fit, bars: dict[int, Bar]) -> dict[int, int]:
         previous = chosen.get(level - 1, length)
         chosen[level] = min(
             budgets if fit.readings[level] else [],
-            key=lambda n: (n not in lost, _roughness(n, length), -shared[n], abs(n - previous)),
+            key=lambda n: (
+                n not in lost,
+                shared[n] < max(len(bars), 2),
+                _roughness(n, length),
+                -shared[n],
+                abs(n - previous),
+            ),
             default=previous,
         )
     return chosen

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import playproof.model
 from playproof._learn.spelling import COLOUR_NAMES, WIDTH, block, call, indented, listed, row, sentence
+from playproof._record.steps import UNDO_ID
 
 SITUATION = "board: Board, state: State"
 LIVES = "lives"
@@ -149,6 +150,19 @@ DYING = Draft(
     state=(Field("dead", "bool", "False"),),
     losses=(Condition("player_dead", "the player has died", "state.dead"),),
 )
+
+
+def undoing(name: str, kind: str) -> Draft:
+    """Undo for one field of the state. Each rule that changes the field puts its old value in `past`."""
+    test = f"action.id == {UNDO_ID} and len(state.past) > 0"
+    body = f"return replace(state, {name}=state.past[0], past=state.past[1:])"
+    return Draft(
+        state=(Field("past", f"tuple[{kind}, ...]", "()"),),
+        rules=(
+            guard("can_undo", "The action is undo, and a move was made.", test),
+            rule("move_is_undone", "can_undo", f"Action {UNDO_ID} takes back the latest move.", body),
+        ),
+    )
 
 
 def any_of(name: str, conditions: tuple[Condition, ...]) -> Condition:

@@ -11,8 +11,8 @@ from playproof._language.model import load
 from playproof._learn import spelling
 from playproof._learn.draft import SITUATION, Draft, Field, function, record, rule
 from playproof._learn.pixels import from_digits, inside
+from playproof._learn.sprites import Sprite, spelt
 from playproof._learn.theory import Theory
-from playproof._learn.walk.sprites import Sprite, spelt
 from playproof._record.screens import SIDE, as_grid
 from playproof._record.steps import Action
 from playproof.model import Box, Grid

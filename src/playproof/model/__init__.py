@@ -11,7 +11,7 @@ from playproof.model._bars import (
     end_of,
     read_bar,
 )
-from playproof.model._boxes import always, contains, hits_target, is_click, moved, overlaps, put
+from playproof.model._boxes import always, contains, grown, hits_target, is_click, moved, overlaps, put
 from playproof.model._core import (
     Action,
     Box,
@@ -38,7 +38,7 @@ from playproof.model._grids import (
     steps_apart,
     thing_at,
 )
-from playproof.model._hints import joined_pairs, miniature
+from playproof.model._hints import framed_colours, joined_pairs, miniature, squares_and_slots
 from playproof.model._perception import (
     Lattice,
     Part,
@@ -107,6 +107,8 @@ __all__ = [
     "find_cell",
     "flips",
     "frame_colour",
+    "framed_colours",
+    "grown",
     "hits_target",
     "in_line",
     "is_click",
@@ -141,6 +143,7 @@ __all__ = [
     "spaced_lattice",
     "spill",
     "sprite",
+    "squares_and_slots",
     "stack",
     "stamp",
     "state",

@@ -34,6 +34,11 @@ def moved(box: Box, dx: int, dy: int) -> Box:
     return Box(box.x + dx, box.y + dy, box.width, box.height)
 
 
+def grown(box: Box, margin: int) -> Box:
+    """The box, with a margin all round."""
+    return Box(box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin)
+
+
 def put[T](values: tuple[T, ...], index: int, value: T) -> tuple[T, ...]:
     """The values with the one at `index` replaced. Unchanged unless 0 <= index < len(values)."""
     if 0 <= index < len(values):

@@ -1,4 +1,4 @@
-"""Finds what a screen shows about its tiles: a miniature of them, or lines between them. Python only."""
+"""Finds what a screen shows about its tiles: a miniature, slots, frames, or lines. Python only."""
 
 from functools import lru_cache
 from itertools import combinations, product
@@ -6,7 +6,15 @@ from itertools import combinations, product
 import numpy as np
 
 from playproof.model._core import Box, Colour
-from playproof.model._perception import _SCREENS_REMEMBERED, _grid, main_colour
+from playproof.model._perception import (
+    _SCREENS_REMEMBERED,
+    Lattice,
+    _grid,
+    frame_colour,
+    main_colour,
+    parts,
+    plain_squares,
+)
 from playproof.model._pictures import _SIDE, Picture
 
 _FEWEST_COLOURS = 3
@@ -32,6 +40,30 @@ def miniature(screen: Picture, tiles: tuple[Box, ...], pitch: int) -> tuple[Colo
             if (found := samples[:, y, x].tolist()) != own:
                 return tuple(found)
     return ()
+
+
+@lru_cache(maxsize=_SCREENS_REMEMBERED)
+def squares_and_slots(screen: Picture) -> Lattice:
+    """The `plain_squares` that have no frame, and a cell of their size round each smaller square."""
+    cells, pitch = plain_squares(screen)
+    side = cells[0].width if cells else 0
+    slots = [
+        Box(x - (side - width) // 2, y - (side - width) // 2, side, side)
+        for (x, y, width, height), _, size, _ in parts(screen)
+        if 1 < width == height == size / width < side and (side - width) % 2 == 0
+    ]
+    if not slots:
+        return Lattice(cells, pitch)
+    bare = [cell for cell in cells if frame_colour(screen, cell) < 0]
+    whole = [slot for slot in slots if 0 <= min(slot[:2]) <= max(slot[:2]) <= _SIDE - side]
+    return Lattice(tuple(sorted(bare + whole, key=lambda box: (box.y, box.x))), pitch)
+
+
+@lru_cache(maxsize=_SCREENS_REMEMBERED)
+def framed_colours(screen: Picture) -> tuple[Colour, ...]:
+    """The colours of the frames round `plain_squares`, in reading order."""
+    colours = (frame_colour(screen, cell) for cell in plain_squares(screen).cells)
+    return tuple(colour for colour in colours if colour >= 0)
 
 
 @lru_cache(maxsize=_SCREENS_REMEMBERED)

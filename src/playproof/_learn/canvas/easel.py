@@ -10,7 +10,7 @@ from playproof._language.model import picture_of
 from playproof._learn.evidence import Evidence, Trial
 from playproof._learn.pixels import Mask, areas, inside, mask_of
 from playproof._record.screens import Screen, as_grid
-from playproof.model import Box, Part, colour_around, contains, parts
+from playproof.model import Box, Part, colour_around, contains, grown, parts
 
 _SMALLEST_CANVAS = 5
 _LARGEST_SWATCH = 8
@@ -103,10 +103,6 @@ def sighting(easel: Easel, screen: Screen) -> Sighting | None:
     box, own = patches[0]
     tool = figures & (labels == inside(labels, box)[own][0])
     return Sighting(ink, tuple(box for box, own in patches if inside(tool, box)[own].any()), tool)
-
-
-def grown(box: Box, margin: int) -> Box:
-    return Box(box.x - margin, box.y - margin, box.width + 2 * margin, box.height + 2 * margin)
 
 
 @lru_cache(maxsize=64)

@@ -3,14 +3,14 @@
 import numpy as np
 
 from playproof._learn import spelling
-from playproof._learn.canvas.easel import Easel, grown
+from playproof._learn.canvas.easel import Easel
 from playproof._learn.canvas.tool import Look, Tool, Trigger
 from playproof._learn.draft import MOVE, SITUATION, Condition, Draft, Field, function, guard, record, rule
-from playproof._learn.pieces.text import patches
 from playproof._learn.pixels import mask_of
+from playproof._learn.sprites import patches
 from playproof._record.screens import as_grid
 from playproof._record.steps import CLICK_ID, UNDO_ID
-from playproof.model import Box
+from playproof.model import Box, grown
 
 _MARKER_REACH = 3
 _KINDS = (
@@ -123,7 +123,7 @@ def _swatches(easels: dict[int, Easel]) -> Draft:
     if not (look := next(iter(easels.values())).look):
         return Draft(board=(Field("swatches", "tuple[Swatch, ...]", "()"),))
     swatches = f"""tuple(
-    Swatch(Box(part.box.x - 1, part.box.y - 1, {look.width + 2}, {look.height + 2}), part.colour)
+    Swatch(grown(part.box, 1), part.colour)
     for part in rest
     if (part.box.width, part.box.height, part.size) == {look.width, look.height, look.width * look.height}
     and colour_around(screen, part.box) == {spelling.colour(look.border)}

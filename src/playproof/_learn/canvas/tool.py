@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from playproof._learn.canvas.easel import Easel, Sighting, grown, sighting
+from playproof._learn.canvas.easel import Easel, Sighting, sighting
 from playproof._learn.evidence import Evidence, Trial
 from playproof._learn.pieces.shapes import Colours
 from playproof._learn.pixels import Mask, mask_of
 from playproof._learn.walk.steering import USUAL_HEADINGS
 from playproof._record.screens import Screen, as_grid
-from playproof.model import Box, contains
+from playproof.model import Box, contains, grown
 
 _MOST_POSES = 16
 

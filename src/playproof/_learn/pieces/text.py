@@ -6,33 +6,25 @@ from typing import NamedTuple
 import numpy as np
 
 from playproof._learn import spelling
-from playproof._learn.draft import MOVE, SITUATION, Draft, Field, function, guard, key_guard, record, rule
+from playproof._learn.draft import (
+    MOVE,
+    SITUATION,
+    Draft,
+    Field,
+    function,
+    key_guard,
+    record,
+    rule,
+    undoing,
+)
 from playproof._learn.evidence import Evidence
 from playproof._learn.pieces.layout import Layout
 from playproof._learn.pieces.obstacles import Obstacles
-from playproof._learn.pieces.shapes import Colours, Piece
-from playproof._learn.pixels import areas, inside
+from playproof._learn.pieces.shapes import Piece
 from playproof._learn.spelling import colour
-from playproof._learn.walk.sprites import spelt
-from playproof._record.steps import UNDO_ID
+from playproof._learn.sprites import patches, spelt_pixels
 
 _PLACED = "pieces: tuple[Piece, ...], places: tuple[Box, ...]"
-_UNDOING = Draft(
-    state=(Field("past", "tuple[tuple[Box, ...], ...]", "()"),),
-    rules=(
-        guard(
-            "can_undo",
-            "The action is undo, and a move was made.",
-            f"action.id == {UNDO_ID} and len(state.past) > 0",
-        ),
-        rule(
-            "move_is_undone",
-            "can_undo",
-            f"Action {UNDO_ID} takes back the latest move.",
-            "return replace(state, places=state.past[0], past=state.past[1:])",
-        ),
-    ),
-)
 
 
 class Choosing(NamedTuple):
@@ -50,7 +42,12 @@ class Writer:
 
     def draft(self, choosing: Choosing, obstacles: Obstacles) -> Draft:
         moving = self._moving(obstacles, ", past=(state.places, *state.past)" * choosing.undo)
-        return self._objects() + moving + _choosing(choosing) + (_UNDOING if choosing.undo else Draft())
+        return (
+            self._objects()
+            + moving
+            + _choosing(choosing)
+            + (undoing("places", "tuple[Box, ...]") if choosing.undo else Draft())
+        )
 
     def _fact(self, name: str, kind: str, spell: Callable[[Layout], str]) -> tuple[str, str]:
         first = self._layouts[min(self._layouts)]
@@ -294,21 +291,7 @@ def _choosing(choosing: Choosing) -> Draft:
 
 
 def _looks(layout: Layout, piece: Piece) -> str:
-    return spelling.block("", map(_sprite, (layout.shapes[piece].look, layout.calm_looks[piece])))
-
-
-def _sprite(look: Colours) -> str:
-    rows = ("".join("." if pixel < 0 else f"{pixel:x}" for pixel in row) for row in look.tolist())
-    return spelt("", tuple(row.rstrip(".") for row in rows))
-
-
-def patches(pixels: Colours) -> str:
-    """A picture with little drawn, as small sprites."""
-    layers = (
-        spelling.call("shift", [_sprite(np.where(own, inside(pixels, box), -1)), str(box.x), str(box.y)])
-        for box, own in areas(pixels >= 0, corners=True)
-    )
-    return spelling.block("stack(", layers, ")")
+    return spelling.block("", map(spelt_pixels, (layout.shapes[piece].look, layout.calm_looks[piece])))
 
 
 def _panels(layout: Layout) -> str:

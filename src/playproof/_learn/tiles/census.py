@@ -26,6 +26,7 @@ from playproof.model import (
     plain_squares,
     read_dots,
     spaced_lattice,
+    squares_and_slots,
 )
 
 _OUTER_NINTHS = 8
@@ -76,7 +77,7 @@ class Change(NamedTuple):
 def parses(evidence: Evidence) -> Iterator[Parse]:
     """The rival ways to find cells that give different results."""
     known = []
-    for finder in (spaced_lattice, plain_squares):
+    for finder in (spaced_lattice, plain_squares, squares_and_slots):
         found = {level: finder(picture_of(screen)) for level, screen in evidence.openings.items()}
         if found not in known and any(len(lattice.cells) > 1 for lattice in found.values()):
             known.append(found)

@@ -3,7 +3,7 @@
 from playproof._learn import spelling
 from playproof._learn.draft import SCENERY, SITUATION, Draft, Field, function, record
 from playproof._learn.tiles.census import Census
-from playproof._learn.tiles.shades import Lights, Phases
+from playproof._learn.tiles.shades import Lights, Phases, Slots
 from playproof._learn.tiles.tiling import Tiling
 
 
@@ -21,8 +21,9 @@ def cells_draft(census: Census) -> Draft:
     )
 
 
-def tiles_draft(tiling: Tiling, links: str, targets: str) -> Draft:
+def tiles_draft(tiling: Tiling, links: str, targets: str, margin: int = 0) -> Draft:
     """`links` is the expression for a tile's linked tiles, if any; `targets` the board's clickable things."""
+    box = f"grown(thing.box, {margin})" if margin else "thing.box"
     census, shades = tiling.census, tiling.shades
     tests = ["not is_clue(screen, box)"] * bool(census.clue_inks)
     if _has_odd_cells(tiling):
@@ -40,7 +41,7 @@ def tiles_draft(tiling: Tiling, links: str, targets: str) -> Draft:
             function(
                 f"targets({SITUATION}) -> tuple[Box, ...]",
                 "What can be clicked.",
-                f"return tuple(thing.box for thing in board.{targets})",
+                f"return tuple({box} for thing in board.{targets})",
             ),
         ),
     )
@@ -55,7 +56,7 @@ def _has_odd_cells(tiling: Tiling) -> bool:
 
 
 def _tiles(tiling: Tiling, links: str) -> Draft:
-    marked = tiling.census.has_marks
+    marked = tiling.census.has_marks and not isinstance(tiling.shades, Slots)
     fields = ["box: Box", *["marks: tuple[Dot, ...]"] * marked, *["linked: tuple[int, ...]"] * bool(links)]
     extras = ["the marks on it"] * marked + ["the tiles linked to it"] * bool(links)
     lines = ["marks = read_dots(screen, box)"] * marked + [f"linked = {links}"] * bool(links)
@@ -67,7 +68,12 @@ def _tiles(tiling: Tiling, links: str) -> Draft:
     doc = f"A square whose colour can change{', with ' * bool(extras)}{spelling.listed(extras)}."
     colour = tiling.shades.colour_of("value")
     one = f"draw_glyph(tile.box, {colour}, tile.marks)" if marked else f"fill(tile.box, {colour})"
+    constants = []
+    if isinstance(shades, Slots):
+        constants.append(f"SLOT = {shades.look}")
+        one = f"shift(SLOT, tile.box.x, tile.box.y) if value == {spelling.colour(shades.empty)} else {one}"
     draft = Draft(
+        constants=tuple(constants),
         kinds=(record("kind", "Tile", doc, *fields),),
         layers=(f"stack(tuple(\n    {one}\n    for tile, value in zip(board.tiles, {tiling.field})\n))",),
     )

@@ -34,6 +34,14 @@ class Shades:
 
 
 @dataclass(frozen=True)
+class Slots(Shades):
+    """A tile whose centre has the colour `empty` is a slot, and `look` is the text of its picture."""
+
+    empty: int
+    look: str
+
+
+@dataclass(frozen=True)
 class Inks(Shades):
     """Tiles of the `blanks` colours take any of the inks."""
 

@@ -16,6 +16,7 @@ from playproof._learn.tiles.rings import Button, buttons_of, rings_draft
 from playproof._learn.tiles.shades import Lights, Phases, Shades
 from playproof._learn.tiles.sliding import sliding
 from playproof._learn.tiles.stamping import stamping
+from playproof._learn.tiles.swapping import swapping
 from playproof._learn.tiles.tiling import Tiling
 from playproof._plan import Found, Limits
 from playproof._plan.moves import Moves
@@ -31,7 +32,9 @@ def tile_theories(evidence: Evidence) -> Candidates:
 
 def _fitted(evidence: Evidence, parse: Parse) -> Theory | None:
     census = Census(evidence, parse)
-    if (theory := sliding(evidence, census)) or CLICK_ID not in evidence.offered:
+    if (
+        theory := swapping(evidence, census) or sliding(evidence, census)
+    ) or CLICK_ID not in evidence.offered:
         return theory
     effective = [c for sheet in census.sheets.values() for c in sheet.changes if c.before != c.after]
     on_cells = sum(change.hit is not None for change in effective)

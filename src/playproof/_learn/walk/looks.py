@@ -6,12 +6,12 @@ from dataclasses import replace
 from playproof._learn import spelling
 from playproof._learn.draft import SCENERY, SITUATION, Draft, Field, function, guard, rule
 from playproof._learn.spelling import colour
+from playproof._learn.sprites import Sprite, spelt, sprite_at
 from playproof._learn.walk.carrying import free_to_turn, shade_of_thing
 from playproof._learn.walk.findings import Findings
 from playproof._learn.walk.meetings import ACTION_KEY
 from playproof._learn.walk.menagerie import creatures_drawn, creatures_read
 from playproof._learn.walk.sight import commonest
-from playproof._learn.walk.sprites import Sprite, spelt, sprite_at
 
 _MOVES_SAMPLED = 200
 

@@ -10,12 +10,12 @@ from playproof._learn import spelling
 from playproof._learn.draft import DYING, MOVE, SITUATION, Draft, Field, function, guard, rule
 from playproof._learn.evidence import Evidence
 from playproof._learn.spelling import colour, word
+from playproof._learn.sprites import Sprite, spelt, sprite_at
 from playproof._learn.walk.creatures import Contact, Cue, Species, free_kinds
 from playproof._learn.walk.gaits import BASICS
 from playproof._learn.walk.habits import Habits
 from playproof._learn.walk.meetings import Meeting
 from playproof._learn.walk.sight import Sight
-from playproof._learn.walk.sprites import Sprite, spelt, sprite_at
 from playproof._learn.walk.steering import Heading
 from playproof.model import cell_box, facing
 
