@@ -3,7 +3,7 @@
 from playproof._check import check
 from playproof._language.model import load
 from playproof._learn import Learner
-from playproof._record.steps import Play, Record
+from playproof._record.steps import Action, Play, Record
 
 
 def played(player, game, limit=400):
@@ -11,6 +11,15 @@ def played(player, game, limit=400):
         play = Play(game.opening)
         while len(play.steps) < limit and (action := player.choose(play)):
             play = play.then(action, game.act(action))
+    return play
+
+
+def scripted(game, *actions):
+    """A play of these actions, or of the keys with these ids."""
+    play = Play(game.opening)
+    for action in actions:
+        action = Action(action) if isinstance(action, int) else action
+        play = play.then(action, game.act(action))
     return play
 
 

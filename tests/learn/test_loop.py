@@ -5,12 +5,12 @@ import random
 import numpy as np
 import pytest
 import toys
-from learning import played, studied
+from learning import played, scripted, studied
 
 from playproof._games.find import find_game
 from playproof._language.model import load
 from playproof._learn import Explorer, Learner
-from playproof._record.steps import RESET, Action, Observation, Play, Record
+from playproof._record.steps import RESET, Observation, Play, Record
 
 
 class Noise(toys.Toy):
@@ -89,14 +89,7 @@ def test_a_learner_out_of_time_goes_on_exploring():
 
 
 def test_a_later_play_repairs_the_model_and_the_book_says_so():
-    def play_of(*keys):
-        game = toys.Hazards()
-        play = Play(game.opening)
-        for action in map(Action, keys):
-            play = play.then(action, game.act(action))
-        return play
-
-    careful, careless = play_of(2, 2, 4, 4, 4, 4, 1, 1), play_of(4, 4)
+    careful, careless = scripted(toys.Hazards(), 2, 2, 4, 4, 4, 4, 1, 1), scripted(toys.Hazards(), 4, 4)
     learner = Learner()
     model, _ = studied(careful, learner=learner)
     assert model.program.loses is None
@@ -119,3 +112,13 @@ def test_a_play_is_resumed_from_its_record():
         while len(play.steps) < 80 and (action := second.choose(play)):
             play = play.then(action, game.act(action))
     assert play.latest.state == "WIN"
+
+
+def test_keys_that_no_win_needs_are_tried_early_and_only_then():
+    class Corridors(toys.Toy):
+        levels = ("@.G ...", "@...G .....", "@...G .....")
+        keys = (1, 2, 3, 4, 5, 7)
+
+    *early, last = played(Learner(), Corridors()).visits
+    assert {step.action.id for visit in early for step in visit.steps} >= set(Corridors.keys)
+    assert len(last.steps) == 4

@@ -15,6 +15,7 @@ class Toy(Game):
 
     levels: tuple[str, ...] = ()
     keys = (1, 2, 3, 4)
+    pitch, margin = PITCH, 1
 
     def __init__(self):
         self._level = 0
@@ -73,7 +74,8 @@ class Toy(Game):
     def _draw(self):
         screen = np.full((64, 64), INK["#"], dtype=np.uint8)
         for (x, y), sign in self.shown().items():
-            screen[(y + 1) * PITCH :, (x + 1) * PITCH :][:PITCH, :PITCH] = INK[sign]
+            left, top = ((at + self.margin) * self.pitch for at in (x, y))
+            screen[top : top + self.pitch, left : left + self.pitch] = INK[sign]
         return screen.tobytes()
 
     def _observe(self, earlier):
@@ -266,6 +268,148 @@ class Twin(Toy):
         return super().shown() | {self.twin: "p"}
 
 
+class Laps(Toy):
+    """Opposite edges of the screen are joined, and G wins only after two crossings to the right."""
+
+    levels = tuple("........ " * 3 + row + " ........" * 4 for row in (".@...G..", "..G..@..", "....@.G."))
+    pitch, margin = 8, 0
+
+    def move(self, dx, dy):
+        x, y = self.player
+        self.player, self.presses = ((x + dx) % 8, (y + dy) % 8), self.presses + (x + dx == 8)
+
+    def won(self):
+        return super().won() and self.presses >= 2
+
+
+class Turntable(Toy):
+    """After every fifth key, the room turns a quarter clockwise."""
+
+    levels = tuple(
+        f"@....... ........ {walls} ........ ........ ........ ......G. ........"
+        for walls in ("..##....", "....###.")
+    )
+    pitch, margin = 8, 0
+
+    def move(self, dx, dy):
+        super().move(dx, dy)
+        self.presses += 1
+        if self.presses % 5 == 0:
+            self.cells = {(7 - y, x): sign for (x, y), sign in self.cells.items()}
+            self.player = (7 - self.player[1], self.player[0])
+
+
+class Satellite(Toy):
+    """k goes round the pillar. A move that ends beside it takes it, and G needs it taken."""
+
+    levels = (
+        "@...... ....... ...k... ...o... ....... ....... G......",
+        "......@ ....... ....... ..ko... ....... ....... ......G",
+    )
+    ring = ((2, 2), (3, 2), (4, 2), (4, 3), (4, 4), (3, 4), (2, 4), (2, 3))
+
+    def _load(self):
+        super()._load()
+        (self.moon,) = self.find("k")
+        self.cells[self.moon] = "."
+
+    def solid(self, cell):
+        return super().solid(cell) or self.cells[cell] == "o"
+
+    def move(self, dx, dy):
+        before = self.player
+        super().move(dx, dy)
+        if self.moon:
+            self.moon = self.ring[(self.ring.index(self.moon) + 1) % 8]
+            if self.player != before and np.abs(np.subtract(self.moon, self.player)).sum() == 1:
+                self.moon = None
+
+    def won(self):
+        return super().won() and not self.moon
+
+    def shown(self):
+        return super().shown() | ({self.moon: "k"} if self.moon else {})
+
+
+class Bomb(Toy):
+    """x changes colour with each key. At the fourth it clears doors and kills, one cell round."""
+
+    levels = ("@...#.. ...xD.G ....#..", "G.#.... ..Dx... ..#...@")
+
+    def _load(self):
+        super()._load()
+        (self.bomb,) = self.find("x")
+        self.cells[self.bomb] = "."
+
+    def solid(self, cell):
+        return super().solid(cell) or (cell == self.bomb and self.presses < 4)
+
+    def move(self, dx, dy):
+        self.presses += 1
+        blast = [
+            cell
+            for cell in self.cells
+            if self.presses == 4 and np.abs(np.subtract(cell, self.bomb)).sum() <= 1
+        ]
+        self.cells |= {cell: "." for cell in blast if self.cells[cell] == "D"}
+        super().move(dx, dy)
+        self.lost = self.player in blast
+
+    def shown(self):
+        return super().shown() | ({self.bomb: "xkps"[self.presses]} if self.presses < 4 else {})
+
+
+class Bruising(Toy):
+    """x sends the player back to the start, and the third time that is the end."""
+
+    levels = ("@..x..G ...x... .......",)
+
+    def arrive(self, dx, dy):
+        if self.cells[self.player] == "x":
+            self.presses += 1
+            self.player, self.lost = (0, 0), self.presses == 3
+
+
+class Breathless(Toy):
+    """A bar lasts eight keys. The ninth starts the level again, and the third time that is the end."""
+
+    levels = ("@.....G ....... .......",)
+
+    def _load(self):
+        super()._load()
+        self.lives = 3
+
+    def move(self, dx, dy):
+        super().move(dx, dy)
+        self.presses += 1
+        if self.presses > 8 and not self.won():
+            self.lives -= 1
+            self.lost = not self.lives
+            if self.lives:
+                self.player, self.presses = (0, 0), 0
+
+    def _draw(self):
+        screen = bytearray(super()._draw())
+        screen[-64:] = (bytes([INK["k"]]) * 8 * max(8 - self.presses, 0)).ljust(64, bytes([INK["o"]]))
+        return bytes(screen)
+
+
+class Facing(Toy):
+    """A white nose shows the way of the player's last move. Bumping into a wall does not turn it."""
+
+    levels = ("@...... ....... ......G",)
+    nose = (1, 0)
+
+    def arrive(self, dx, dy):
+        self.nose = (dx, dy)
+
+    def _draw(self):
+        screen = bytearray(super()._draw())
+        x, y = ((at + 1) * PITCH + 3 + 2 * way for at, way in zip(self.player, self.nose))
+        screen[64 * y + x] = 0
+        return bytes(screen)
+
+
 class Pilgrimage(Toy):
     """G wins on the fifth visit, and nothing shows the count."""
 
@@ -296,97 +440,4 @@ class Tallied(Toy):
         screen = bytearray(super()._draw())
         for column in range(self.player[0]):
             screen[64 + 1 + 2 * column] = INK["x"]
-        return bytes(screen)
-
-
-class Pieces(Toy):
-    """Keys move the chosen shape three pixels, and the fifth chooses the next. Yellow is to be covered."""
-
-    keys = (1, 2, 3, 4, 5)
-    shapes = ((9, ("##", "#.", "#.")), (8, ("###", ".#.")))
-    levels = ((((3, 3), (12, 4)), ((5, 12), (14, 14))), (((14, 3), (4, 13)), ((3, 5), (11, 10))))
-
-    def _load(self):
-        self.places, self.homes = map(list, self.levels[self._level])
-        self.lost, self.presses = False, 0
-
-    @property
-    def chosen(self):
-        return self.presses % len(self.shapes)
-
-    def move(self, dx, dy):
-        x, y = self.places[self.chosen]
-        if 0 <= x + dx < 19 and 0 <= y + dy < 19:
-            self.places[self.chosen] = (x + dx, y + dy)
-
-    def blocks(self, places):
-        return {
-            (left + x, top + y): ink
-            for (ink, rows), (left, top) in zip(self.shapes, places)
-            for y, row in enumerate(rows)
-            for x, sign in enumerate(row)
-            if sign == "#"
-        }
-
-    def covering(self):
-        return self.blocks(self.places)
-
-    def won(self):
-        return self.blocks(self.homes).keys() <= self.covering().keys()
-
-    def _draw(self):
-        screen = np.full((64, 64), INK["."], dtype=np.uint8)
-        for (x, y), ink in (dict.fromkeys(self.blocks(self.homes), INK["k"]) | self.covering()).items():
-            if x >= 0:
-                screen[3 * y : 3 * y + 3, 3 * x : 3 * x + 3] = ink
-        x, y = self.places[self.chosen]
-        screen[3 * y + 1, 3 * x + 1] = 0
-        return screen.tobytes()
-
-
-class Reflected(Pieces):
-    """One shape, whose image in an upright strip must cover the yellow beyond it."""
-
-    keys = (1, 2, 3, 4)
-    shapes = ((9, ("#", "#", "#")),)
-    levels = ((((3, 3),), ((14, 9),)), (((6, 14),), ((18, 5),)))
-
-    def move(self, dx, dy):
-        if self.places[0][0] + dx < 10:
-            super().move(dx, dy)
-
-    def covering(self):
-        blocks = super().covering()
-        return blocks | {(20 - x, y): 4 for x, y in blocks} | {(10, y): 10 for y in range(22)}
-
-
-class Rippling(Toy):
-    """A click turns k to G. It leaves a white dot on the cell until the next click."""
-
-    levels = ("k..k... ....... .k..... ....k..", "..k.... k....k. ....... ...k..k", "k.k.k.. ....... .k.k...")
-    keys = (6,)
-
-    def _load(self):
-        rows = self.levels[self._level].split()
-        self.cells = {(x, y): sign for y, row in enumerate(rows) for x, sign in enumerate(row)}
-        self.lost, self.dot = False, None
-
-    def act(self, action):
-        self.dot = (action.x // PITCH - 1, action.y // PITCH - 1)
-        return super().act(action)
-
-    def press(self):
-        self.cells |= {self.dot: "G"} if self.cells.get(self.dot) == "k" else {}
-
-    def won(self):
-        return not self.find("k")
-
-    def shown(self):
-        return self.cells
-
-    def _draw(self):
-        screen = bytearray(super()._draw())
-        if self.dot and max(self.dot) < 8:
-            x, y = ((at + 1) * PITCH + PITCH // 2 for at in self.dot)
-            screen[64 * y + x] = 0
         return bytes(screen)

@@ -132,7 +132,9 @@ def _visible_bar(opening: Grid, tick: _Tick) -> Bar | None:
     for side, (dx, _) in _INWARDS.items():
         if (tick.box.height if dx else tick.box.width) <= _THICKEST:
             bar = _strip(opening, end_of(tick.box, side, 1), side, tick.full, tick.empty)
-            if bar and _stands_alone(opening, bar) and (_near_edge(bar.box) or bar_length(bar) >= SIDE - 4):
+            if not bar or bar.box == tick.box or not _stands_alone(opening, bar):
+                continue
+            if _near_edge(bar.box) or bar_length(bar) >= SIDE - 4:
                 return bar
     return None
 

@@ -12,7 +12,7 @@ from playproof._learn.tiles.census import Sheet
 from playproof._learn.tiles.counting import counting_guesses
 from playproof._learn.tiles.goals import guesses
 from playproof._learn.tiles.tiling import Guess, Tiling
-from playproof._plan import Found, Limits, OutOfBudget, Result, plan
+from playproof._plan import Exhausted, Found, Limits, OutOfBudget, Result, plan
 from playproof._plan.moves import Moves, as_action
 from playproof._plan.search import best_first, climb
 from playproof._record.steps import Action
@@ -98,7 +98,9 @@ class Tiles(Theory):
         def estimate(state: Value) -> float:
             return distance(stay.level, state[0])
 
-        return climb(model, level.board, start, moves, estimate) or best_first(
+        if (found := climb(model, level.board, start, moves, estimate)) or not self.tiling.permutes:
+            return found or Exhausted()
+        return best_first(
             start,
             lambda state: ((as_action(m), model.apply(level.board, state, m)) for m in moves(state)),
             lambda state: model.wins(level.board, state),

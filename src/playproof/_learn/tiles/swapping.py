@@ -33,6 +33,7 @@ from playproof._record.steps import UNDO_ID, Action
 from playproof.model import grown
 
 _HALO = 2
+_MOVES_JUDGED = 200
 _SUBMITTING = Draft(
     state=(Field("submitted", "bool", "False"),),
     rules=(
@@ -107,7 +108,8 @@ def swapping(evidence: Evidence, census: Census) -> Tiles | None:
         _Swapping(evidence, objects + _rules(empty, trays, undo, ACTION_KEY in evidence.offered), tiling)
         for trays in (False, True)[: 1 + (empty is not None)]
     )
-    return min(rivals, key=lambda theory: theory.cost)
+    moves = [(stay, *move) for stay in evidence.stays for move in stay.moves()]
+    return min(rivals, key=lambda theory: sum(theory.misses(*move) for move in moves[:_MOVES_JUDGED]))
 
 
 def _is_swap(first: Change, second: Change) -> bool:

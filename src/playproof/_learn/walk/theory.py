@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import takewhile
 
 from playproof._language.model import Aimed, Model, picture_of
 from playproof._language.types import Value
@@ -14,12 +13,12 @@ from playproof._learn.explorer import Guide
 from playproof._learn.theory import PLANNING, Advice, Candidates, Obstacle, Test, Theory, compiled_tests
 from playproof._learn.walk.errands import Errands
 from playproof._learn.walk.estimates import estimator
+from playproof._learn.walk.experiments import Doors, Experiments, Route
 from playproof._learn.walk.findings import Findings, findings_of
 from playproof._learn.walk.fuses import fuse_rules
 from playproof._learn.walk.goals import Atom, Goal, atoms_of, conjunctions, fitting, stated
 from playproof._learn.walk.habits import Habits
 from playproof._learn.walk.looks import grid_draft
-from playproof._learn.walk.meetings import ACTION_KEY, OFF_GRID
 from playproof._learn.walk.menagerie import creature_rules
 from playproof._learn.walk.outings import outings_from
 from playproof._learn.walk.rules import Rules, portals_draft
@@ -30,10 +29,9 @@ from playproof._learn.wanderer import Outing
 from playproof._plan import Found, Limits, OutOfBudget, Result
 from playproof._plan.search import best_first
 from playproof._record.steps import RESET, Action, Outcome
-from playproof.model import cell_box, cell_towards, facing
+from playproof.model import cell_box, facing
 
 _GOALS_TRIED = 4
-_CROSSINGS = 2
 
 
 def walk_theories(evidence: Evidence) -> Candidates:
@@ -210,61 +208,14 @@ class _Walking(Theory):
                 obstacle = "search" if isinstance(result, OutOfBudget) else obstacle
         return Advice(obstacle=obstacle)
 
-    def _experiment(self, effort: int) -> tuple[Action, ...]:
-        """Walk into a rare kind of cell never met. Then try the action key on those in the way."""
-        stay, habits = self.evidence.stay, self._habits
-        terrain = self._terrain(self.seen(stay, len(stay.trials)))
-        rare = {
-            kind for kind, count in Counter(terrain).items() if count < len(terrain) / 8
-        } - habits.restless
-        if way := self._way_into(rare - habits.met, 0, effort):
-            return way
-        if way := self._way_over_edge(effort):
-            return way
-        if ACTION_KEY not in self.evidence.offered:
-            return ()
-        since_reset = takewhile(lambda trial: not trial.is_reset, reversed(stay.trials))
-        toggled = sum(trial.action.id == ACTION_KEY for trial in since_reset) % 2
-        tested = {meeting.kind for meeting in self._meetings if meeting.toggles % 2 != toggled}
-        way = self._way_into(rare & habits.met - habits.open.keys() - tested, 1, effort)
-        return way and (*way[:-1], Action(ACTION_KEY), way[-1])
+    def _experiment(self, effort: int) -> Route:
+        track = self._tracks[self.evidence.stay]
+        way_through = partial(self._way_through, effort=effort)
+        tests = Experiments(self._found, self._terrain(track[-1]), [state[0] for state in track], way_through)
+        refuted = not self._tests[2] and len(self._habits.open) > 1
+        return tests.into_new_kind() or (tests.over_edge() if refuted else ()) or tests.with_action_key()
 
-    def _way_over_edge(self, effort: int) -> tuple[Action, ...]:
-        """Once a goal has been refuted, the grid's edges may be joined. If they are, each is tried twice."""
-        sight, stay = self._sight, self.evidence.stay
-        if self._tests[2] or not self._habits.open.keys() - {sight.floor}:
-            return ()
-        grid, arrows = sight.grids[stay.level], sight.headings
-        if sight.wraps:
-            attempt = set(takewhile(lambda trial: not trial.is_reset, reversed(stay.trials)))
-            crossed = Counter(m.trial.action.id for m in self._meetings if m.wrapped and m.trial in attempt)
-            keys = [key for key in arrows if crossed[key] < _CROSSINGS]
-        else:
-            keys = [] if any(m.heading and m.ahead == OFF_GRID for m in self._meetings) else list(arrows)
-        edges = {
-            cell: key
-            for cell in range(grid.columns * grid.rows)
-            for key in keys
-            if cell_towards(grid, cell, *arrows[key]) == OFF_GRID
-        }
-        return self._way_through(edges, effort)
-
-    def _way_into(self, kinds: set[int], retries: int, effort: int) -> tuple[Action, ...]:
-        stay, sight = self.evidence.stay, self._sight
-        now = self.seen(stay, len(stay.trials))
-        terrain = self._terrain(now)
-        tried = Counter((self._tracks[stay][n][0], trial.action.id) for n, trial in stay.moves())
-        doors = {
-            cell: key
-            for cell in range(len(terrain) if kinds else 0)
-            for key in sight.headings
-            if (ahead := sight.onward(stay.level, cell, key)) >= 0
-            and terrain[ahead] in kinds
-            and tried[cell, key] <= retries
-        }
-        return self._way_through(doors, effort)
-
-    def _way_through(self, doors: dict[int, int], effort: int) -> tuple[Action, ...]:
+    def _way_through(self, doors: Doors, effort: int) -> Route:
         """The way to the nearest of some cells, and then the key to press there."""
         stay = self.evidence.stay
         now, last = self.seen(stay, len(stay.trials)), list[Action]()
