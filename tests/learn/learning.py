@@ -11,6 +11,7 @@ def played(player, game, limit=400):
         play = Play(game.opening)
         while len(play.steps) < limit and (action := player.choose(play)):
             play = play.then(action, game.act(action))
+    assert not getattr(player, "faults", None)
     return play
 
 
@@ -28,4 +29,5 @@ def studied(*plays, learner=None):
     learner, record = learner or Learner(), Record("game", plays)
     learner.study(record)
     model = load(learner.source())
+    assert not learner.faults
     return model, check(model, record)

@@ -122,3 +122,18 @@ def test_keys_that_no_win_needs_are_tried_early_and_only_then():
     *early, last = played(Learner(), Corridors()).visits
     assert {step.action.id for visit in early for step in visit.steps} >= set(Corridors.keys)
     assert len(last.steps) == 4
+
+
+@pytest.mark.parametrize("broken", ["__init__", "seen", "advise"])
+def test_a_fault_in_a_theory_is_reported_and_the_play_goes_on(broken, monkeypatch):
+    def fail(*arguments):
+        raise IndexError("off the grid")
+
+    monkeypatch.setattr(f"playproof._learn.walk.theory._Walking.{broken}", fail)
+    learner, game = Learner(), toys.Hazards()
+    play = Play(game.opening)
+    while len(play.steps) < 400 and (action := learner.choose(play)):
+        play = play.then(action, game.act(action))
+    assert play.latest.state == "WIN"
+    assert learner.faults == {"player 9": "IndexError: off the grid"}
+    assert "player_walks" not in learner.source()

@@ -29,6 +29,8 @@ def judged(result: PlayResult, source: GameSource, path: Path, proof: bool) -> P
     errors = [result.error] if result.error else []
     with RunFolder(path) as folder:
         run = folder.read(lambda _: None)
+        faults = run.about.facts.get("faults", {})
+        errors += [f"the learner dropped `{parse}` after {fault}" for parse, fault in faults.items()]
         result, certified = _counted(result, run), tuple[int, ...]()
         with _noting(errors, "certifying"):
             to_prove = proof and run.model is not None and bool(result.cleared)

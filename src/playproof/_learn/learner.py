@@ -1,18 +1,23 @@
 """The loop: see, explain, guess the goal, experiment or plan, and fall back on the explorer."""
 
+import math
 import time
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from playproof._language.model import load
+from playproof._language.refusal import ModelError
+from playproof._language.types import Value
 from playproof._learn.blank import Blank
 from playproof._learn.canvas.theory import canvas_theories
-from playproof._learn.evidence import Evidence, Trial
+from playproof._learn.evidence import Evidence, Stay, Trial
 from playproof._learn.explorer import Scout
 from playproof._learn.journal import Journal
 from playproof._learn.pieces.theory import piece_theories
 from playproof._learn.printing import finished
 from playproof._learn.rehearsal import Rehearsal
-from playproof._learn.theory import PLANNING, Advice, Obstacle, Theory
+from playproof._learn.theory import PLANNING, Advice, Candidates, Obstacle, Theory
 from playproof._learn.tiles.theory import tile_theories
 from playproof._learn.walk.theory import walk_theories
 from playproof._learn.wanderer import Wanderer
@@ -29,12 +34,16 @@ _SHARE_FOR_THINKING = 0.8
 
 
 class Learner:
-    """Plays a game that nobody explained, and writes its model. `seconds` is the CPU for the whole game."""
+    """Plays a game that nobody explained, and writes its model. `seconds` is the CPU for the whole game.
+
+    A theory that fails on a screen is a bug, but no reason to stop playing: `faults` says why, by its parse.
+    """
 
     def __init__(self, seed: int = 0, seconds: float | None = None) -> None:
         self.status = "looking at the first screen"
         self.stopped_by: Obstacle | None = "perception"
         self.predicted = 0
+        self.faults: dict[str, str] = {}
         self._evidence = Evidence()
         self._scout = Scout(self._evidence, seed)
         self._wanderer = Wanderer(self._evidence, seed)
@@ -67,7 +76,9 @@ class Learner:
     def source(self) -> str:
         """The model file, as of the latest revision."""
         if self._source is None:
-            self._source = finished(self._theory)
+            with self._fallible(self._parse):
+                self._source = finished(self._theory)
+            self._source = self._source or finished(self._theory)
         return self._source
 
     def book(self) -> Book:
@@ -84,11 +95,28 @@ class Learner:
             self.status, self.stopped_by = "every level is cleared", None
 
     def _absorb(self, step: Step) -> None:
-        theory, stay = self._theory, self._evidence.stay
-        position = len(stay.trials)
-        foreseen = theory.foreseen(stay, position, step.action)
+        stay, foreseen, on_course = self._evidence.stay, None, False
+        with self._fallible(self._parse):
+            foreseen = self._theory.foreseen(stay, len(stay.trials), step.action)
         trial = self._latest = self._evidence.add(step)
         self._source = None
+        with self._fallible(self._parse):
+            on_course = self._compare(stay, trial, foreseen)
+        if trial.outcome == Outcome.WON:
+            self._pace = _Pace()
+        elif self._route and not on_course:
+            self._pace.stumble(explained=not self._theory.cost)
+        if (
+            not on_course
+            or trial.outcome != Outcome.PLAYING
+            or (self._route and self._route.popleft() != step.action)
+        ):
+            self._route.clear()
+        self._pace.tick()
+
+    def _compare(self, stay: Stay, trial: Trial, foreseen: Value | None) -> bool:
+        """Notes whether the latest trial was a surprise, and says whether a route may go on after it."""
+        theory, position = self._theory, len(stay.trials) - 1
         out_of_budget = trial.outcome == Outcome.LOST and self._evidence.gauges.ran_out(
             stay.level, trial.after
         )
@@ -103,22 +131,17 @@ class Learner:
             self._journal.surprised(trial)
             self._pace.stale |= not on_course or theory.misses(stay, position, trial) > 0
         if foreseen and not on_course and (seen := theory.seen(stay, position + 1)):
-            on_course = trial.outcome == Outcome.PLAYING and theory.keeps_to_route(foreseen, seen)
-        if trial.outcome == Outcome.WON:
-            self._pace = _Pace()
-        elif self._route and not on_course:
-            self._pace.stumble(explained=not theory.cost)
-        if (
-            not on_course
-            or trial.outcome != Outcome.PLAYING
-            or (self._route and self._route.popleft() != step.action)
-        ):
-            self._route.clear()
-        self._pace.tick()
+            return trial.outcome == Outcome.PLAYING and theory.keeps_to_route(foreseen, seen)
+        return on_course
 
     def _decide(self, play: Play) -> Action | None:
         if play.latest.state != "NOT_FINISHED":
             return RESET if play.latest.state == "GAME_OVER" else None
+        with self._fallible(self._parse):
+            return self._next_action()
+        return self._scout.choose()
+
+    def _next_action(self) -> Action | None:
         # Whatever has gone on for long without a win may be misleading, so the fallbacks take turns.
         spell = len(self._evidence.stay.trials) // _SPELL % _SPELLS
         outings = self._theory.outings() if spell in _WANDERING else {}
@@ -166,22 +189,27 @@ class Learner:
 
     def _simplest(self) -> Theory:
         """The parse in use is fitted first and keeps a tie. Rivals are fitted only if it leaves a cost."""
-        candidates = (
-            walk_theories(self._evidence)
-            | piece_theories(self._evidence)
-            | tile_theories(self._evidence)
-            | canvas_theories(self._evidence)
-        )
+        candidates: Candidates = {}
+        for family in (walk_theories, piece_theories, tile_theories, canvas_theories):
+            with self._fallible(family.__name__):
+                candidates |= {} if family.__name__ in self.faults else family(self._evidence)
         best: Theory | None = None
         for parse in sorted(candidates, key=lambda parse: parse != self._parse):
-            if (
-                (best is None or best.cost)
-                and (theory := candidates[parse]())
-                and (not best or theory.cost < best.cost)
-            ):
-                best, self._parse = theory, parse
+            if parse not in self.faults and (best is None or best.cost):
+                with self._fallible(parse):
+                    if (theory := candidates[parse]()) and theory.cost < (best.cost if best else math.inf):
+                        best, self._parse = theory, parse
         blank = Blank(self._evidence)
         return best if best and best.cost < blank.cost else blank
+
+    @contextmanager
+    def _fallible(self, parse: str) -> Iterator[None]:
+        try:
+            yield
+        except (ModelError, ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+            self.faults[parse] = f"{type(error).__name__}: {error}"
+            self._theory, self._pace.stale = Blank(self._evidence), True
+            self._route.clear()
 
     def _can_think(self) -> bool:
         """Time is handed out as the play goes on, so that one hard level cannot use it all."""

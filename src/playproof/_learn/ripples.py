@@ -191,8 +191,8 @@ def _lingering(looks: _Looks) -> Draft:
         constants=(f"MARK_INKS = {spelling.colours(inks)}",),
         kept=(("clicked", "previous.clicked"), ("age", "GONE if previous.age == GONE else STALE")),
         retouches=(
-            f"marks = crop(stack(tuple(only(scenery, ink) for ink in MARK_INKS)), {between})",
-            f"ground = tint(erase(marks, draw(bare, fresh)), main_colour(screen, {between}))",
-            "scenery = stack((erase(scenery, marks), ground))",
+            f"left_marks = crop(stack(tuple(only(scenery, ink) for ink in MARK_INKS)), {between})",
+            f"under_marks = tint(erase(left_marks, draw(bare, fresh)), main_colour(screen, {between}))",
+            "scenery = stack((erase(scenery, left_marks), under_marks))",
         ),
     )

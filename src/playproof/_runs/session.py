@@ -146,6 +146,7 @@ class Session:
         run = Run(about, Record(about.game, (play,)), self.model)
         if isinstance(self.player, Learner):
             facts = facts | {"steps_predicted": self.player.predicted, "obstacle": self.player.stopped_by}
+            facts |= {"faults": self.player.faults} if self.player.faults else {}
             model, book = self.player.source(), self.player.book()
             if not facts.get("cut_short"):
                 with suppress(BadInput):  # A model that can't be pruned is still the model.

@@ -77,7 +77,7 @@ def fuse_of(meetings: list[Meeting], sight: Sight, stages: tuple[int, ...]) -> t
     reaches = [steps for _, steps in cleared] + [steps for steps, killed in ends if killed]
     reach = max((steps for steps in reaches if steps <= _FURTHEST), default=1)
     # A blast is presumed to kill until it is seen not to, and to go as far as the cells beside it.
-    reach = max(reach, not any(steps == 1 and not killed for steps, killed in ends))
+    reach = max(reach, int(not any(steps == 1 and not killed for steps, killed in ends)))
     kills = all(killed for steps, killed in ends if steps <= reach)
     fuse = Fuse(stages, reach, kills, tuple(sorted({kind for kind, _ in cleared})))
     return fuse, [meeting for meeting in meetings if meeting not in blasts]

@@ -42,7 +42,7 @@ def tally_of(meetings: list[Meeting], sight: Sight) -> Tally | None:
                 count += event.happened(meeting)
                 if meeting.kind in places and meeting.moved and not meeting.killed:
                     counts[meeting.won].append(count)
-        if counts[False] and max(counts[False]) < min(*counts[True], _LARGEST_QUOTA):
+        if all(counts.values()) and max(counts[False]) < min(*counts[True], _LARGEST_QUOTA):
             tallies.append(Tally(event, max(counts[False]) + 1))
     return min(tallies, key=lambda tally: tally.quota, default=None)
 
