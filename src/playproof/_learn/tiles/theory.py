@@ -32,9 +32,9 @@ def tile_theories(evidence: Evidence) -> Candidates:
 
 def _fitted(evidence: Evidence, parse: Parse) -> Theory | None:
     census = Census(evidence, parse)
-    if (
-        theory := swapping(evidence, census) or sliding(evidence, census)
-    ) or CLICK_ID not in evidence.offered:
+    if CLICK_ID not in evidence.offered:
+        return sliding(evidence, census)
+    if theory := swapping(evidence, census) or sliding(evidence, census):
         return theory
     effective = [c for sheet in census.sheets.values() for c in sheet.changes if c.before != c.after]
     on_cells = sum(change.hit is not None for change in effective)
