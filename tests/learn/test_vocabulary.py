@@ -1,5 +1,6 @@
 """Each mechanism of the vocabulary is learned from a toy game that has it."""
 
+import numpy as np
 import piece_toys
 import pytest
 import tile_toys
@@ -10,6 +11,7 @@ from learning import played, scripted, studied
 from playproof._check import check
 from playproof._learn import Explorer, Learner
 from playproof._proof.prover.prover import claims_of
+from playproof._record.screens import as_grid
 from playproof._record.steps import Outcome, Record
 
 
@@ -86,10 +88,14 @@ def test_one_level_with_another_goal_leaves_the_rest_explained():
     assert (play.latest.state, report.explained_levels) == ("WIN", (1, 2))
 
 
-def test_a_display_may_grow_longer_than_it_was_seen_to():
-    learner = Learner()
-    model, _ = studied(played(learner, toys.Tallied(), limit=100), learner=learner)
-    report = check(model, Record("fresh", (scripted(toys.Tallied(), 2, 4, 4, 4, 4, 4, 4),)))
+@pytest.mark.parametrize("turns", [0, 1])
+def test_a_display_may_grow_longer_than_it_was_seen_to(turns):
+    class Turned(toys.Tallied):
+        def _draw(self):
+            return np.rot90(as_grid(super()._draw()), turns).tobytes()
+
+    model, _ = studied(scripted(Turned(), 2, 4, 1, 3, 4, 4, 4, 4, 4))
+    report = check(model, Record("fresh", (scripted(Turned(), 2, 4, 4, 4, 4, 4, 4),)))
     assert report.first_wrong is None and 0.98 < report.pixels_drawn < 1
 
 

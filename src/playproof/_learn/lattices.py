@@ -56,8 +56,9 @@ def enlarged_grid(edges: Edges) -> Grid | None:
     """The coarsest grid of which the screen is an enlargement."""
     for pitch in range(_LARGEST_PITCH, _RUN - 1, -1) if edges.any() else ():
         # Engines centre the picture, and that settles what a few edges leave open.
-        offsets = {(SIDE - count * pitch) // 2 % pitch for count in (SIDE // pitch, SIDE // pitch - 1)}
-        grid = _covering(pitch, *(_best_offset(along, pitch, sorted(offsets)) for along in edges))
+        spares = (SIDE % pitch, SIDE % pitch + pitch)
+        offsets = [(spare + odd_pixel) // 2 % pitch for odd_pixel in (0, 1) for spare in spares]
+        grid = _covering(pitch, *(_best_offset(along, pitch, offsets) for along in edges))
         if is_enlarged(edges, grid):
             return grid
     return None

@@ -67,14 +67,19 @@ def _cover(stray: Mask) -> list[Box]:
 
 
 def _with_displays(cover: list[Box], everywhere: list[Box]) -> list[Box]:
-    """A thin display at the top or bottom is on every level, and may grow to several times its length."""
-    thin = (b for b in everywhere if b.height <= _THIN and min(b.y, SIDE - b.y - b.height) < _THIN)
-    grown = mask_of(
-        Box(x - _GROWTH * width, y, (2 * _GROWTH + 1) * width, height) for x, y, width, height in thin
-    )
-    displays = [box for box, _ in areas(grown)]
+    """A thin display along an edge is on every level, and may grow to several times its length."""
+    displays = [box for box, _ in areas(mask_of(filter(None, map(_grown_display, everywhere))))]
     wider = displays + [box for box in cover if not any(within(box, display) for display in displays)]
     return wider if len(wider) <= _MOST_BOXES and mask_of(wider).sum() <= _MOST_UNDRAWN else cover
+
+
+def _grown_display(box: Box) -> Box | None:
+    x, y, width, height = box
+    if height <= _THIN and min(y, SIDE - y - height) < _THIN:
+        return Box(x - _GROWTH * width, y, (2 * _GROWTH + 1) * width, height)
+    if width <= _THIN and min(x, SIDE - x - width) < _THIN:
+        return Box(x, y - _GROWTH * height, width, (2 * _GROWTH + 1) * height)
+    return None
 
 
 def _tight(pixels: Mask) -> Box:

@@ -63,16 +63,27 @@ def rival_controls(evidence: Evidence) -> list[Controls]:
         for trial in presses(evidence, level):
             for slide in slides(trial):
                 votes.setdefault(slide.colour, Counter())[trial.action.id, slide.heading] += 1
+    readings = {colour: completed(_likeliest(own), evidence.offered) for colour, own in votes.items()}
+
+    def obedience(colour: int) -> int:
+        """A reflection may move more often than its shape, but it goes against the keys at times."""
+        own = readings[colour].items()
+        return sum(count if vote in own else -count for vote, count in votes[colour].items())
+
     found: list[Controls] = []
-    for colour in sorted(votes, key=lambda colour: -votes[colour].total())[:_RIVALS]:
-        seen: dict[int, Heading] = {}
-        for (key, heading), _ in votes[colour].most_common():
-            if key not in seen and heading not in seen.values():
-                seen[key] = heading
-        headings = completed(seen, evidence.offered)
-        if all(headings != other.headings for other in found):
-            found.append(Controls(colour, headings))
+    busiest = sorted(votes, key=lambda colour: -votes[colour].total())[:_RIVALS]
+    for colour in sorted(busiest, key=obedience, reverse=True):
+        if all(readings[colour] != other.headings for other in found):
+            found.append(Controls(colour, readings[colour]))
     return sorted(found, key=lambda controls: not controls.headings.items() <= USUAL_HEADINGS.items())
+
+
+def _likeliest(votes: Counter[tuple[int, Heading]]) -> dict[int, Heading]:
+    seen: dict[int, Heading] = {}
+    for (key, heading), _ in votes.most_common():
+        if key not in seen and heading not in seen.values():
+            seen[key] = heading
+    return seen
 
 
 def presses(evidence: Evidence, level: int) -> Iterator[Trial]:

@@ -115,6 +115,8 @@ def _shape_of(moves: list[Move], ground: int, lead: int) -> Shape | None:
     steady = (2 * counts.max(axis=0) > np.maximum(counts.sum(axis=0), 2)) & (counts[ground] == 0)
     # The middle of a solid shape never changes, but it lies between edges that do.
     own = steady & (_between(steady & stirred, 0) | _between(steady & stirred, 1))
+    # A spot may change colour with what it lies on. It is no hole, since ground never shows through it.
+    own |= ndimage.binary_fill_holes(own) & (counts[ground] == 0) & counts.any(axis=0)
     look = np.where(own, counts.argmax(axis=0), -1).astype(np.int8)
     found = areas(ndimage.binary_dilation(own, np.ones((3, 3))))
     if not found:

@@ -97,7 +97,7 @@ class Tracking:
             return
         self.turns.append(turn)
         stranger = Piece(self.pace.ground, self.controls.lead)
-        stranger.add(self._moves(turn, (0, 0))[:6])
+        stranger.add(self._moves(turn, (0, 0)))
         if not stranger.moves or not stranger.shape:
             return
         seen = stranger.shape.at((0, 0))
