@@ -11,7 +11,7 @@ import playproof
 out = Path(sys.argv[1])
 run = out / "run"
 
-played = playproof.play("lanterns", run, max_actions=15, proof=False)
+played = playproof.play("lanterns", run, max_actions=24, proof=False)
 print(f"Cleared {played.levels_cleared} of {played.levels} levels in {played.actions} actions")
 
 model = playproof.load_model(run / "model.py")

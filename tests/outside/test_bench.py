@@ -36,12 +36,12 @@ def _wait_for(file, alive):
 
 
 def test_the_learner_beside_a_baseline_in_disguise(tmp_path):
-    arguments = ["lanterns", "--agent", "learner", "--agent", "random", "--max-actions", 14, "--disguise"]
+    arguments = ["lanterns", "--agent", "learner", "--agent", "random", "--max-actions", 24, "--disguise"]
     result = json.loads(run_command("bench", *arguments, "--out", tmp_path, "--json").stdout)
     assert result == json.loads((tmp_path / "results.json").read_text())
     (learner, random), play = result["totals"], result["plays"][0]
     assert learner["cleared"] >= learner["explained"] == learner["certified"] >= learner["strict"] >= 1
-    assert random["explained"] == 0 and random["actions"] == 14 and random["predicted"] is None
+    assert random["explained"] == 0 and random["actions"] == 24 and random["predicted"] is None
     assert 0 < play["predicted"] < 1 and play["cpu_seconds"] > 0 and play["peak_megabytes"] > 0
     assert play["cleared"][0]["fresh_steps"] > 0 and play["error"] is None
 
@@ -57,7 +57,7 @@ def test_the_learner_beside_a_baseline_in_disguise(tmp_path):
 
 def test_a_model_that_fails_on_fresh_steps_is_not_strict(tmp_path):
     """The second game opens as the recorded one does, but every third click lands where the last did."""
-    playproof.play(Unguarded("lanterns"), tmp_path, max_actions=14, proof=False)
+    playproof.play(Unguarded("lanterns"), tmp_path, max_actions=24, proof=False)
 
     class Fickle(Unguarded):
         def start(self, seed):

@@ -112,7 +112,7 @@ def test_from_python_an_interrupt_stays_an_interrupt(tmp_path):
 
 def test_without_lean_the_run_is_saved(tmp_path):
     result = run_command(
-        "play", "lanterns", "--max-actions", 14, "--out", tmp_path, env={"PLAYPROOF_LEAN": "/none"}
+        "play", "lanterns", "--max-actions", 24, "--out", tmp_path, env={"PLAYPROOF_LEAN": "/none"}
     )
     _refused(result, f"playproof certify {tmp_path}", code=4)
     summary = json.loads((tmp_path / "summary.json").read_text())

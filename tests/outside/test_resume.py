@@ -99,7 +99,7 @@ def test_a_torn_row_is_played_again(tmp_path, kept):
 
 
 def test_a_play_killed_during_lean_is_certified_without_another_action(tmp_path):
-    arguments = ["play", "lanterns", "--out", str(tmp_path), "--max-actions", "14", "--resume", "--json"]
+    arguments = ["play", "lanterns", "--out", str(tmp_path), "--max-actions", "24", "--resume", "--json"]
     with subprocess.Popen(
         [*COMMAND, *arguments], stderr=subprocess.PIPE, text=True, start_new_session=True
     ) as process:

@@ -76,7 +76,7 @@ class Learner:
     def source(self) -> str:
         """The model file, as of the latest revision."""
         if self._source is None:
-            with self._fallible(self._parse):
+            with self._fallible():
                 self._source = finished(self._theory)
             self._source = self._source or finished(self._theory)
         return self._source
@@ -96,11 +96,11 @@ class Learner:
 
     def _absorb(self, step: Step) -> None:
         stay, foreseen, on_course = self._evidence.stay, None, False
-        with self._fallible(self._parse):
+        with self._fallible():
             foreseen = self._theory.foreseen(stay, len(stay.trials), step.action)
         trial = self._latest = self._evidence.add(step)
         self._source = None
-        with self._fallible(self._parse):
+        with self._fallible():
             on_course = self._compare(stay, trial, foreseen)
         if trial.outcome == Outcome.WON:
             self._pace = _Pace()
@@ -137,7 +137,7 @@ class Learner:
     def _decide(self, play: Play) -> Action | None:
         if play.latest.state != "NOT_FINISHED":
             return RESET if play.latest.state == "GAME_OVER" else None
-        with self._fallible(self._parse):
+        with self._fallible():
             return self._next_action()
         return self._scout.choose()
 
@@ -203,11 +203,12 @@ class Learner:
         return best if best and best.cost < blank.cost else blank
 
     @contextmanager
-    def _fallible(self, parse: str) -> Iterator[None]:
+    def _fallible(self, parse: str = "") -> Iterator[None]:
+        """With no parse named, the one in use at the failure takes the blame."""
         try:
             yield
         except (ModelError, ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
-            self.faults[parse] = f"{type(error).__name__}: {error}"
+            self.faults[parse or self._parse] = f"{type(error).__name__}: {error}"
             self._theory, self._pace.stale = Blank(self._evidence), True
             self._route.clear()
 
