@@ -17,12 +17,12 @@ from pathlib import Path
 import playproof
 from playproof._games.engine import EngineGame
 from playproof._games.practice import carousel, crates, lanterns
-from playproof._proof.claims import Claims, Question
-from playproof._proof.game_file import generate
-from playproof._proof.kernel import check_body
-from playproof._proof.prover.prover import Prover
-from playproof._proof.toolchain import ensure_toolchain
-from playproof._proof.values import screen_digits
+from playproof._lean.toolchain import ensure_toolchain
+from playproof._lean.values import screen_digits
+from playproof._prove.game_file import generate
+from playproof._prove.kernel import check_body
+from playproof._prove.prover import Prover
+from playproof._store.claims import Claims, Question
 from playproof._store.folder import read_run
 
 FINDINGS_PER_FILE = 10

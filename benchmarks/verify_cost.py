@@ -14,13 +14,13 @@ import tempfile
 from pathlib import Path
 
 import playproof
+from playproof._challenge.sampling import random_trials
 from playproof._games.find import find_game
 from playproof._games.replay import replay
 from playproof._language.model import load
-from playproof._proof.toolchain import ensure_toolchain
+from playproof._lean.toolchain import ensure_toolchain
 from playproof._record.steps import RESET
 from playproof._record.writing import encode_play
-from playproof._runs.sampling import random_trials
 from playproof._store.folder import read_run
 
 

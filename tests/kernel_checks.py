@@ -1,9 +1,9 @@
 """Ways for tests to put text before the real Lean, with the runtime compiled once."""
 
 from playproof._check import Report
-from playproof._proof.game_file import GameFile, generate, runtime
-from playproof._proof.kernel import check_body
-from playproof._proof.toolchain import ensure_toolchain
+from playproof._lean.toolchain import ensure_toolchain
+from playproof._prove.game_file import GameFile, generate, runtime
+from playproof._prove.kernel import check_body
 
 
 def check_text(body):

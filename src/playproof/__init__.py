@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from playproof._bench.benching import bench
+    from playproof._certify.certifying import certify, learn
+    from playproof._certify.checking import check
+    from playproof._certify.proving import prove
+    from playproof._challenge.challenging import challenge
     from playproof._errors import BadInput, FalseClaim, LeanUnavailable, PlayproofError, Undecided
+    from playproof._inputs import load_model
+    from playproof._page.publishing import publish
+    from playproof._play.agent import Agent
+    from playproof._play.online import Scorecard
+    from playproof._play.playing import play
     from playproof._record.steps import Action, Observation
-    from playproof._runs.agent import Agent
-    from playproof._runs.certifying import certify, learn
-    from playproof._runs.challenging import challenge
-    from playproof._runs.checking import check
-    from playproof._runs.inputs import load_model
-    from playproof._runs.online import Scorecard
-    from playproof._runs.playing import play
-    from playproof._runs.proving import prove
-    from playproof._runs.publishing import publish
-    from playproof._runs.simplifying import simplify
-    from playproof._runs.verifying import verify
+    from playproof._verifying import verify
+    from playproof._workbench.simplifying import simplify
 
 __all__ = [
     "Action",
@@ -50,17 +50,17 @@ _HOMES = {
     "_bench.benching": ("bench",),
     "_errors": ("BadInput", "FalseClaim", "LeanUnavailable", "PlayproofError", "Undecided"),
     "_record.steps": ("Action", "Observation"),
-    "_runs.agent": ("Agent",),
-    "_runs.certifying": ("certify", "learn"),
-    "_runs.challenging": ("challenge",),
-    "_runs.checking": ("check",),
-    "_runs.inputs": ("load_model",),
-    "_runs.online": ("Scorecard",),
-    "_runs.playing": ("play",),
-    "_runs.proving": ("prove",),
-    "_runs.publishing": ("publish",),
-    "_runs.simplifying": ("simplify",),
-    "_runs.verifying": ("verify",),
+    "_play.agent": ("Agent",),
+    "_certify.certifying": ("certify", "learn"),
+    "_challenge.challenging": ("challenge",),
+    "_certify.checking": ("check",),
+    "_inputs": ("load_model",),
+    "_play.online": ("Scorecard",),
+    "_play.playing": ("play",),
+    "_certify.proving": ("prove",),
+    "_page.publishing": ("publish",),
+    "_workbench.simplifying": ("simplify",),
+    "_verifying": ("verify",),
 }
 
 

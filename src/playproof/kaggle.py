@@ -12,9 +12,9 @@ from functools import cached_property
 from arcengine import GameAction
 
 from playproof._games.frames import field_of
+from playproof._play.agent import Follower
+from playproof._play.sheltered import Sheltered
 from playproof._record.steps import CLICK_ID, RESET
-from playproof._runs.agent import Follower
-from playproof._runs.sheltered import Sheltered
 
 __all__ = ["KaggleAgent"]
 

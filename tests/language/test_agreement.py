@@ -12,9 +12,9 @@ from playproof._language import tree
 from playproof._language.module import Module, library
 from playproof._language.to_python import Runner
 from playproof._language.types import BOOL, INT, PICTURE, EnumType, Fixed, Many, Maybe, RecordType, components
-from playproof._proof.game_file import compiled
-from playproof._proof.kernel import Rejected
-from playproof._proof.names import qualified
+from playproof._lean.names import qualified
+from playproof._prove.game_file import compiled
+from playproof._prove.kernel import Rejected
 
 SEEDS = range(int(os.environ.get("PLAYPROOF_TEST_SEEDS", "3")))
 

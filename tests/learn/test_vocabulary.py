@@ -10,7 +10,7 @@ from learning import played, scripted, studied
 
 from playproof._check import check
 from playproof._learn import Explorer, Learner
-from playproof._proof.prover.prover import claims_of
+from playproof._prove.prover import claims_of
 from playproof._record.screens import as_grid
 from playproof._record.steps import Outcome, Record
 

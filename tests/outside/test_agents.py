@@ -17,9 +17,9 @@ from outside_kit import EXAMPLES, Scripted, Unguarded, keys_of, stairs
 import playproof
 from playproof import Action, BadInput
 from playproof._games.practice import lanterns
+from playproof._play.agent import Follower
+from playproof._play.sheltered import Punctual
 from playproof._record.steps import RESET, Play
-from playproof._runs.agent import Follower
-from playproof._runs.sheltered import Punctual
 from playproof.kaggle import KaggleAgent
 
 

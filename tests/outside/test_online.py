@@ -152,7 +152,7 @@ def test_an_action_that_crashes_the_game_is_not_repeated(service, tmp_path):
 
 
 def test_a_long_thought_does_not_leave_the_scorecard_idle(service, tmp_path, monkeypatch):
-    monkeypatch.setattr("playproof._runs.online.THINKING_SECONDS", 0.01)
+    monkeypatch.setattr("playproof._play.online.THINKING_SECONDS", 0.01)
     ended = threading.Event()
     stuck = SimpleNamespace(act=lambda _: ended.wait() and None)
     summary = playproof.play("stairs", tmp_path / "run", agent=stuck, online=True, max_actions=1)

@@ -49,7 +49,7 @@ def _play_until_killed(path, agent, moment, begun):
 
 def _killed(path, agent, moment):
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["playproof._runs.playing", "playproof._games.practice.crates", "pytest"])
+    context.set_forkserver_preload(["playproof._play.playing", "playproof._games.practice.crates", "pytest"])
     begun = context.RawValue("i", 0)
     process = context.Process(target=_play_until_killed, args=(path, agent, moment, begun))
     process.start()

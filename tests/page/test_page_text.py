@@ -11,9 +11,9 @@ import pytest
 from toy_run import MODEL, saved, screen, toy_run
 
 import playproof
-from playproof._proof.toolchain import ensure_toolchain
+from playproof._inputs import open_record
+from playproof._lean.toolchain import ensure_toolchain
 from playproof._record.book import Book, Entry, Moment
-from playproof._runs.inputs import open_record
 
 MARKUP = "</script><!--<img src=x onerror=alert(1)><b id=loose>&amp;{{ 7 * 7 }}"
 

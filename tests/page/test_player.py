@@ -6,11 +6,11 @@ import pytest
 from page_driver import UNDRAWN
 from toy_run import LEFT, MODEL, RIGHT, observed, screen, toy_run
 
+from playproof._inputs import open_record
 from playproof._page import tape
 from playproof._page.html import run_page
+from playproof._page.publishing import _edition
 from playproof._record.steps import Play, Record, Step
-from playproof._runs.inputs import open_record
-from playproof._runs.publishing import _edition
 from playproof._store.run import About, Run
 
 

@@ -9,10 +9,10 @@ from PIL import Image, ImageSequence
 from toy_run import play_of, saved, screen, toy_run
 
 import playproof
+from playproof._inputs import open_record
 from playproof._page import images
 from playproof._record.screens import PALETTE
 from playproof._record.steps import Record
-from playproof._runs.inputs import open_record
 from playproof._store.run import Run
 
 

@@ -7,11 +7,11 @@ from kernel_checks import check_claims
 from small_models import FIRST, FLIPS, MISS, SECOND, flips_record, played, screen
 
 from playproof import FalseClaim
-from playproof._proof.claims import Claims, Question
-from playproof._proof.prover import prover
-from playproof._proof.prover.prover import Prover, claims_of
-from playproof._proof.values import screen_digits
-from playproof._runs.verifying import _regenerate
+from playproof._lean.values import screen_digits
+from playproof._prove import prover
+from playproof._prove.prover import Prover, claims_of
+from playproof._store.claims import Claims, Question
+from playproof._verifying import _regenerate
 
 LOOSE = (
     FLIPS

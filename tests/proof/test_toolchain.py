@@ -12,8 +12,8 @@ from types import SimpleNamespace
 import pytest
 
 from playproof._errors import LeanUnavailable
-from playproof._proof import toolchain
-from playproof._proof.toolchain import LEAN_VERSION, Toolchain, ensure_toolchain, find_toolchain
+from playproof._lean import toolchain
+from playproof._lean.toolchain import LEAN_VERSION, Toolchain, ensure_toolchain, find_toolchain
 
 
 def script(version):
@@ -127,7 +127,7 @@ def test_a_failed_download_can_be_tried_again(channel):
 def test_processes_that_start_together_install_once(channel):
     program = """if True:
         import sys
-        from playproof._proof import toolchain
+        from playproof._lean import toolchain
         toolchain.CHANNEL, toolchain._DISK_BYTES = sys.argv[1], 1
         toolchain.ensure_toolchain()
     """

@@ -13,11 +13,11 @@ from small_models import FLIPS, MISS, flips_record
 
 import playproof
 from playproof import BadInput, FalseClaim
-from playproof._proof.game_file import generate
-from playproof._proof.kernel import Rejected
-from playproof._proof.prover.prover import claims_of
+from playproof import _verifying as verifying
+from playproof._prove.game_file import generate
+from playproof._prove.kernel import Rejected
+from playproof._prove.prover import claims_of
 from playproof._record.steps import Play, Record
-from playproof._runs import verifying
 from playproof._store import archive
 from playproof._store.folder import read_run
 

@@ -14,7 +14,7 @@ import playproof.model
 from playproof._cli import app
 from playproof._language import tree
 from playproof._language.module import library
-from playproof._proof.game_file import GENERATOR, compiled, runtime
+from playproof._prove.game_file import GENERATOR, compiled, runtime
 
 SURFACE = Path(__file__).with_name("surface.txt")
 LEAN_SUMS = Path(__file__).with_name("lean-sums.txt")

@@ -8,8 +8,8 @@ import pytest
 from released import LEAN_SUMS, SURFACE, lean_sums, surface
 
 import playproof
-from playproof._proof.game_file import GENERATOR, generate
-from playproof._runs import verifying
+from playproof import _verifying as verifying
+from playproof._prove.game_file import GENERATOR, generate
 from playproof._store import archive
 from playproof._store.folder import read_run
 

@@ -5,10 +5,10 @@ from bench_models import EXAMPLE, LEVEL_ONE, SPENDS_DOUBLE, edited, started
 
 import playproof
 from playproof._errors import FalseClaim
+from playproof._inputs import ModelFile, open_record
 from playproof._record.book import Book
-from playproof._runs.inputs import ModelFile, open_record
-from playproof._runs.rewrites import pruned
-from playproof._runs.trimming import size_of
+from playproof._simplify.rewrites import pruned
+from playproof._simplify.trimming import size_of
 from playproof._workbench.starting import reopen
 
 PADDED = (

@@ -11,8 +11,8 @@ import playproof.model
 from playproof._cli import app
 from playproof._errors import BadInput, FalseClaim
 from playproof._games.practice import crates
+from playproof._inputs import read_screen
 from playproof._record.steps import RESET, Action
-from playproof._runs.inputs import read_screen
 from playproof._workbench.guide import guide
 from playproof._workbench.spelling import batch_text, read_batch
 from playproof._workbench.starting import Start, reopen, start

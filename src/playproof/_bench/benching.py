@@ -20,12 +20,12 @@ from playproof._errors import BadInput
 from playproof._games.find import find_games
 from playproof._games.game import GameSource
 from playproof._games.practice import PRACTICE_GAMES
-from playproof._proof.toolchain import ensure_toolchain
+from playproof._inputs import Place
+from playproof._lean.toolchain import ensure_toolchain
+from playproof._play.players import BUILT_IN, LEARNER, Factory, load_factory
+from playproof._play.session import Budget
+from playproof._progress import Progress, silent
 from playproof._record.lines import read_file
-from playproof._runs.inputs import Place
-from playproof._runs.players import BUILT_IN, LEARNER, Factory, load_factory
-from playproof._runs.progress import Progress, silent
-from playproof._runs.session import Budget
 from playproof._store.folder import RunFolder, refuse_if_used
 from playproof._store.run import from_json, to_json
 

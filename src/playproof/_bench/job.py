@@ -17,8 +17,8 @@ from playproof._child import Child
 from playproof._errors import BadInput, PlayproofError
 from playproof._games.disguise import disguised
 from playproof._games.game import GameSource
-from playproof._runs.players import LEARNER, described, named_player
-from playproof._runs.session import Budget, Session
+from playproof._play.players import LEARNER, described, named_player
+from playproof._play.session import Budget, Session
 
 _GRACE_SECONDS = 5
 _WALL_SECONDS_TO_START = 60

@@ -6,14 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from playproof._bench.results import LevelResult, PlayResult
+from playproof._certify.certifying import finish
+from playproof._certify.checking import report_of
+from playproof._challenge.sampling import Accuracy, accuracy, random_trials
+from playproof._challenge.trials import Rig
 from playproof._errors import PlayproofError
 from playproof._games.game import GameSource
 from playproof._games.score import official_score
-from playproof._runs.certifying import finish
-from playproof._runs.checking import report_of
-from playproof._runs.players import described
-from playproof._runs.sampling import Accuracy, accuracy, random_trials
-from playproof._runs.trials import Rig
+from playproof._play.players import described
 from playproof._store import run as names
 from playproof._store.folder import RunFolder
 from playproof._store.run import Run

@@ -60,7 +60,7 @@ def bench(
     """Compare agents over games and seeds."""
     from playproof._bench.benching import PLOT
     from playproof._bench.table import as_text
-    from playproof._runs.players import BUILT_IN
+    from playproof._play.players import BUILT_IN
 
     with live_progress() as progress:
         result = playproof.bench(

@@ -9,7 +9,7 @@ import typer
 
 from playproof._cli.output import AsJson, emit, live_progress
 from playproof._errors import LeanUnavailable
-from playproof._proof.toolchain import LEAN_VERSION, cache_folder, ensure_toolchain, find_toolchain
+from playproof._lean.toolchain import LEAN_VERSION, cache_folder, ensure_toolchain, find_toolchain
 
 app = typer.Typer()
 

@@ -8,7 +8,7 @@ import typer
 from playproof._cli.output import AsJson, emit, live_progress
 from playproof._cli.playing import ServiceUrl
 from playproof._errors import BadInput
-from playproof._runs.progress import Progress
+from playproof._progress import Progress
 
 if TYPE_CHECKING:
     from playproof._games.game import GameSource

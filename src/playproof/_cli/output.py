@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 import typer
 
 from playproof._errors import BadInput, PlayproofError
-from playproof._runs.progress import Progress
+from playproof._progress import Progress
 
 if TYPE_CHECKING:
     from playproof._store.summary import Summary

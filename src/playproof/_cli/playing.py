@@ -105,7 +105,7 @@ def play(
     )
     with live_progress() as progress, ExitStack() as stack:
         if online:
-            from playproof._runs.online import OneGameScorecard
+            from playproof._play.online import OneGameScorecard
 
             options["online"] = stack.enter_context(OneGameScorecard(url=service, competition=competition))
         try:

@@ -110,7 +110,7 @@ def look(
     as_json: AsJson = False,
 ) -> None:
     """Look at any step of a run or a recording."""
-    from playproof._runs.inputs import model_source, open_record
+    from playproof._inputs import model_source, open_record
     from playproof._workbench import looking
 
     views = [*(show or (["model"] if model else [] if png else ["screen"])), *["png"] * bool(png)]
@@ -149,7 +149,7 @@ def write(
     as_json: AsJson = False,
 ) -> None:
     """Make a model the run's, and check it. Exits 1 if it is wrong on a step."""
-    from playproof._runs.inputs import model_source
+    from playproof._inputs import model_source
 
     with _reopened(run) as bench:
         reply = bench.write(model_source(file), why)

@@ -18,7 +18,7 @@ from playproof._page.statements import statements_of
 from playproof._page.stops import stops_of
 from playproof._page.study import Study
 from playproof._page.tape import tape_of
-from playproof._proof.game_file import GENERATOR, GameFile
+from playproof._prove.game_file import GENERATOR, GameFile
 from playproof._record.book import Entry
 from playproof._record.screens import Screen
 from playproof._store.run import LEARNER, Run, sha256

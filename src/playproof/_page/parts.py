@@ -10,9 +10,9 @@ from playproof._check import Report, StepVerdict, Truth
 from playproof._language import tree
 from playproof._language.program import Program, library_type
 from playproof._language.types import Declared, RecordType, Type, components
-from playproof._proof.document import Document
-from playproof._proof.names import docstring
-from playproof._proof.to_lean import Compiled
+from playproof._lean.names import docstring
+from playproof._lean.to_lean import Compiled
+from playproof._prove.document import Document
 from playproof._record.steps import Outcome
 
 type Role = Literal["kind", "board", "state", "rule", "law", "goal", "loss", "rival", "hook", "helper"]

@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from playproof._proof.claims import Claims, Derived, Finding
-from playproof._proof.document import Theorem
-from playproof._proof.game_file import GameFile, screen_asked
+from playproof._prove.document import Theorem
+from playproof._prove.game_file import GameFile, screen_asked
 from playproof._record.screens import Screen
 from playproof._record.steps import Action, Record
+from playproof._store.claims import Claims, Derived, Finding
 
 _WORDS = "Wins|Winnable|Unsolvable|NoWinWithin|Shortest|Shows|Explains|Accounts|Consistent|Faithful"
 _DEFINITION = re.compile(rf"^def (?:{_WORDS}) .*(?:\n .*)*", re.MULTILINE)

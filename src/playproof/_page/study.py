@@ -11,9 +11,9 @@ from playproof._language.types import Value
 from playproof._page.album import Album, pixels_of
 from playproof._page.objects import Label, Labeller
 from playproof._page.parts import Part, explaining, parts_of
-from playproof._proof.claims import Claims
-from playproof._proof.game_file import GameFile, generate
+from playproof._prove.game_file import GameFile, generate
 from playproof._record.steps import Record
+from playproof._store.claims import Claims
 
 
 class View(NamedTuple):

@@ -6,10 +6,10 @@ from copy import deepcopy
 from playproof._page.album import Album
 from playproof._page.stops import Stop
 from playproof._page.study import Study, View
-from playproof._proof.claims import Json
 from playproof._record.book import Book, Moment
 from playproof._record.screens import PALETTE
 from playproof._record.steps import Outcome
+from playproof._store.claims import Json
 
 _BYTES_WITH_FRAMES = 3 << 20
 

@@ -10,7 +10,7 @@ from pygments.lexers.lean import Lean4Lexer
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String
 
-from playproof._proof.document import Theorem
+from playproof._prove.document import Theorem
 from playproof._record.book import Moment
 
 MAX_CODE_LETTERS = 8_000

@@ -8,14 +8,14 @@ from types import TracebackType
 from typing import Self
 
 from playproof._errors import BadInput
-from playproof._proof.claims import Claims
-from playproof._proof.toolchain import LEAN_VERSION
+from playproof._lean.toolchain import LEAN_VERSION
 from playproof._record.book import Book
 from playproof._record.lines import read_file
 from playproof._record.reading import Warn
 from playproof._record.steps import Play
 from playproof._record.writing import encode_play
 from playproof._store import run as names
+from playproof._store.claims import Claims
 from playproof._store.run import About, Proof, Run, from_json, later_play, parse_run, to_json
 
 _PARTIAL = ".partial"

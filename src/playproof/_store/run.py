@@ -11,12 +11,12 @@ from typing import Any
 from pydantic import PositiveInt, TypeAdapter, ValidationError
 
 from playproof._errors import BadInput
-from playproof._proof.claims import Claims, Json
-from playproof._proof.game_file import fingerprint
-from playproof._proof.kernel import LeanCheck
+from playproof._prove.game_file import fingerprint
+from playproof._prove.kernel import LeanCheck
 from playproof._record.book import Book
 from playproof._record.reading import Warn, parse_recording
 from playproof._record.steps import Record
+from playproof._store.claims import Claims, Json
 
 FORMAT = 1
 

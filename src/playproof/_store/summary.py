@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from playproof._check import Report
 from playproof._games.score import actions_per_level, official_score
-from playproof._proof.claims import Json
+from playproof._store.claims import Json
 from playproof._store.run import FORMAT, Proof, Run
 
 

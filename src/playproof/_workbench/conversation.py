@@ -17,7 +17,7 @@ from pydantic_ai.messages import (
 )
 
 from playproof._errors import PlayproofError
-from playproof._runs.progress import Progress
+from playproof._progress import Progress
 from playproof._workbench.guide import guide
 from playproof._workbench.instructions import METHOD
 from playproof._workbench.provider import OutOfTime, Provider, Rejected

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from playproof._errors import BadInput, PlayproofError
 from playproof._games.game import GameSource
+from playproof._inputs import Place
 from playproof._language.worker import one_worker
+from playproof._progress import Progress, silent
 from playproof._record.limits import MAX_STEPS
-from playproof._runs.inputs import Place
-from playproof._runs.progress import Progress, silent
 from playproof._store import run as names
 from playproof._store.summary import Summary
 from playproof._workbench.extras import needing

@@ -16,7 +16,7 @@ from pydantic_ai.tools import ToolDefinition
 from pydantic_ai.usage import RequestUsage
 
 from playproof._errors import BadInput
-from playproof._runs.progress import Progress
+from playproof._progress import Progress
 
 ATTEMPTS = 7
 FIRST_WAIT_SECONDS = 2.0

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from playproof._certify.certifying import replace_model
 from playproof._errors import BadInput
 from playproof._games.game import GameSource
+from playproof._inputs import Place, open_game, open_record
+from playproof._progress import Progress, silent
 from playproof._record.limits import MAX_STEPS
 from playproof._record.steps import Play, Step
-from playproof._runs.certifying import replace_model
-from playproof._runs.inputs import Place, open_game, open_record
-from playproof._runs.progress import Progress, silent
 from playproof._workbench.table import Table
 from playproof._workbench.tools import AUTHOR, Workbench
 

@@ -8,13 +8,13 @@ from playproof._errors import BadInput
 from playproof._games.game import Game, GameSource, Refused
 from playproof._games.practice import PRACTICE_GAMES
 from playproof._games.replay import follow
-from playproof._proof.claims import Json
+from playproof._inputs import Place, open_game, warn
 from playproof._record.book import Entry, Moment
 from playproof._record.lines import read_file
 from playproof._record.steps import Action, Play, Step
 from playproof._record.writing import RecordingWriter
-from playproof._runs.inputs import Place, open_game, warn
 from playproof._store import run as names
+from playproof._store.claims import Json
 from playproof._store.folder import RunFolder, refuse_if_used
 from playproof._store.run import About, Run, from_json, to_json
 

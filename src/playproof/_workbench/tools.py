@@ -9,28 +9,28 @@ from dataclasses import replace
 from types import TracebackType
 from typing import Self
 
+from playproof._certify.certifying import finish, replace_model
+from playproof._certify.proving import prove_in
 from playproof._check import Wrong
 from playproof._errors import BadInput, FalseClaim, Undecided
 from playproof._games.game import Refused
 from playproof._language.program import parse_model
 from playproof._language.refusal import ModelError
 from playproof._language.worker import in_worker
+from playproof._lean.values import screen_digits
 from playproof._plan import Found, Limits, OutOfBudget, Result
-from playproof._proof.claims import Question
-from playproof._proof.values import screen_digits
+from playproof._progress import Progress, silent
 from playproof._record.book import Entry, Moment
 from playproof._record.limits import MAX_STEPS
 from playproof._record.steps import RESET, Action, Outcome, Record, Step
-from playproof._runs.certifying import finish, replace_model
-from playproof._runs.progress import Progress, silent
-from playproof._runs.proving import prove_in
-from playproof._runs.simplifying import simplified
 from playproof._store import run as names
+from playproof._store.claims import Question
 from playproof._store.summary import Summary
 from playproof._workbench import jobs, looking, views
 from playproof._workbench.history import entries_for
 from playproof._workbench.looking import JOB_SECONDS, Sight, View, standing, standing_text
 from playproof._workbench.reply import Reply, counted
+from playproof._workbench.simplifying import simplified
 from playproof._workbench.spelling import batch_text, read_batch, read_digits
 from playproof._workbench.table import Table
 from playproof._workbench.wording import assessment_text, gate_text, proof_text

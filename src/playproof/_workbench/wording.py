@@ -1,7 +1,7 @@
 """What the tools say of a model, in a few hundred tokens."""
 
+from playproof._certify.proving import ProveResult
 from playproof._check import Wrong
-from playproof._runs.proving import ProveResult
 from playproof._workbench.jobs import Assessment
 from playproof._workbench.reply import at_most, counted
 from playproof._workbench.spelling import batch_text

@@ -1,0 +1,110 @@
+"""`prove`: decide a level or a new screen, and have the kernel check the answer."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from playproof._certify.certifying import finish
+from playproof._errors import BadInput
+from playproof._inputs import Place, read_screen, warn
+from playproof._language.worker import in_worker, one_worker
+from playproof._lean.toolchain import ensure_toolchain
+from playproof._lean.values import screen_digits
+from playproof._page.publishing import refresh
+from playproof._progress import Progress, silent
+from playproof._prove.game_file import GENERATOR, generate
+from playproof._prove.kernel import ALLOWED_AXIOMS, LeanCheck, Rejected, axioms_line, check_body
+from playproof._prove.prover import answer
+from playproof._record.limits import MAX_STEPS
+from playproof._record.steps import Action
+from playproof._store.claims import Claims, Finding, Premise, Question, Verdict
+from playproof._store.folder import RunFolder
+from playproof._store.run import Proof, Run, sha256
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProveResult:
+    """`scope` says under which theories the verdict holds, and `experiment` what would settle a doubt."""
+
+    level: int
+    verdict: Verdict
+    actions: tuple[Action, ...] | None
+    minimum: int | None
+    reason: str
+    scope: str
+    premises: tuple[Premise, ...]
+    experiment: str | None
+    theorems: tuple[str, ...]
+
+
+def prove(
+    run: Place,
+    level: int,
+    *,
+    screen: Place | None = None,
+    within: int | None = None,
+    progress: Progress = silent,
+) -> ProveResult:
+    """Decide a recorded level or a new screen of it. What is proved joins the run's archive and page."""
+    if level < 1:
+        raise BadInput("levels count from 1")
+    if within is not None and not 0 <= within <= MAX_STEPS:
+        raise BadInput(f"the number of actions must be from 0 to {MAX_STEPS:,}")
+    question = Question(level, None if screen is None else screen_digits(read_screen(screen)), within)
+    with RunFolder(Path(run)) as folder:
+        return prove_in(folder, question, progress)
+
+
+@one_worker()
+def prove_in(folder: RunFolder, question: Question, progress: Progress) -> ProveResult:
+    run = folder.read(warn)
+    if run.proof is None or run.proof.check.generator != GENERATOR:
+        finish(folder, run, progress=progress)
+        run = folder.read(warn)
+    finding, checked = checked_answer(run, question, progress)
+    theorems: tuple[str, ...] = ()
+    if checked and run.proof:
+        theorems = _add(folder, run, run.proof, finding, checked)
+    return ProveResult(
+        level=question.level,
+        verdict=finding.verdict,
+        actions=None if finding.win is None else tuple(Action(*action) for action in finding.win),
+        minimum=finding.minimum,
+        reason=finding.reason,
+        scope=finding.scope,
+        premises=finding.premises,
+        experiment=finding.experiment,
+        theorems=theorems,
+    )
+
+
+def checked_answer(run: Run, question: Question, progress: Progress) -> tuple[Finding, LeanCheck | None]:
+    """If Lean cannot tie a lemma to the model, the search is made again with plain tables alone."""
+    for plain in (False, True):
+        progress("Searching for a win or a certificate")
+        finding = in_worker(answer, run.model, run.record, question, plain)
+        if finding.verdict == "unknown":
+            return finding, None
+        progress("Lean is checking the answer")
+        file = in_worker(generate, run.model, run.record, Claims(findings=(finding,)))
+        try:
+            return finding, check_body(ensure_toolchain(), file)
+        except Rejected as rejection:
+            reason = str(rejection)
+    return replace(finding, verdict="unknown", minimum=None, arguments=(), reason=reason, marks=()), None
+
+
+def _add(folder: RunFolder, run: Run, proof: Proof, finding: Finding, checked: LeanCheck) -> tuple[str, ...]:
+    others = tuple(old for old in proof.claims.findings if old.question != finding.question)
+    claims = replace(proof.claims, findings=(*others, finding))
+    file = in_worker(generate, run.model, run.record, claims)
+    whole = proof.check.result
+    axioms = tuple(axiom for axiom in ALLOWED_AXIOMS if axiom in (*whole.axioms, *checked.axioms))
+    result = replace(
+        whole, axioms=axioms, output=whole.output.replace(axioms_line(whole.axioms), axioms_line(axioms))
+    )
+    own = replace(proof.check, sha256=sha256(file.text.encode()), result=result, later=proof.check.later + 1)
+    proof = Proof(claims, file.text, own)
+    folder.save_proof(proof)
+    refresh(folder, replace(run, stored_proof=proof))
+    mine = [theorem for theorem in file.theorems if theorem.owner == ("finding", len(others))]
+    return tuple(f"{theorem.name} : {theorem.statement}" for theorem in mine)

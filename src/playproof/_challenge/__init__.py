@@ -1,0 +1,1 @@
+"""Tests a model's premises on its game."""

@@ -1,0 +1,221 @@
+"""`challenge`: test a model's premises against the game, in fresh plays that never touch the score."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from playproof._certify.certifying import finish, replace_model
+from playproof._certify.checking import report_of
+from playproof._challenge.experiments import deciding_trials, fitting_rivals, near_misses, untouched_things
+from playproof._challenge.sampling import Accuracy, accuracy, random_trials
+from playproof._challenge.trials import Rig, Trial, Tried
+from playproof._check import Report, Wrong
+from playproof._errors import BadInput
+from playproof._games.game import GameSource
+from playproof._inputs import Place, open_game, warn
+from playproof._language.program import Program, parse_model
+from playproof._language.revisions import revisions
+from playproof._language.worker import in_worker, one_worker
+from playproof._progress import Progress, silent
+from playproof._record.book import Entry, Moment
+from playproof._record.steps import Outcome, Play, Record
+from playproof._store import run as names
+from playproof._store.folder import RunFolder
+from playproof._store.run import Run
+from playproof._store.summary import Summary
+
+_ROUNDS = 4
+_REPAIR = "The built-in learner repaired the model after a counterexample."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counterexample:
+    """A step that the model of the time got wrong, and its place in the record."""
+
+    play: int
+    step: int
+    level: int
+    message: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChallengeResult:
+    """`actions` counts all that were sent. `explained` means that the final model fits the new plays."""
+
+    counterexamples: tuple[Counterexample, ...]
+    rivals_refuted: tuple[str, ...]
+    repaired: bool
+    explained: bool
+    experiments: int
+    actions: int
+    random_steps: int
+    random_steps_right: int
+    random_steps_changing: int
+    summary: Summary
+
+
+def challenge(
+    run: Place,
+    game: Place,
+    *,
+    games: Place | None = None,
+    random_steps: int = 300,
+    seed: int = 0,
+    proof: bool = True,
+    progress: Progress = silent,
+) -> ChallengeResult:
+    """Experiment on the game. Plays that refute or settle something join the record and its certificate."""
+    if not 0 <= random_steps <= 20_000:
+        raise BadInput("the number of random steps must be from 0 to 20,000")
+    source = open_game(game, games)
+    with RunFolder(Path(run)) as folder, one_worker():
+        before = folder.read(warn)
+        if before.model is None:
+            raise BadInput(f"{run} has no model to challenge; use `learn` first")
+        session = _Challenge(folder, before, source, progress)
+        session.experiment(seed)
+        measured = session.sample(random_steps, seed)
+        after = session.counted()
+        new = [v for v in session.report(after.record).visits if v.play > len(before.record.plays)]
+        return ChallengeResult(
+            counterexamples=tuple(session.counterexamples),
+            rivals_refuted=tuple(session.rivals_refuted),
+            repaired=after.model != before.model,
+            explained=not session.counterexamples or not any(visit.first_wrong for visit in new),
+            experiments=session.experiments,
+            actions=session.rig.actions,
+            random_steps=measured.steps,
+            random_steps_right=measured.right,
+            random_steps_changing=measured.changing,
+            summary=finish(folder, after, proof=proof and after.proof is None, progress=progress),
+        )
+
+
+class _Challenge:
+    def __init__(self, folder: RunFolder, run: Run, source: GameSource, progress: Progress) -> None:
+        self._folder, self._run, self._progress = folder, run, progress
+        self.rig = Rig(source, run.about.seed, run.record.plays[0])
+        self.counterexamples: list[Counterexample] = []
+        self.rivals_refuted: list[str] = []
+        self.experiments = 0
+        self._done: set[Trial] = set()
+        # A level that the model is already known to get wrong has no premise left to test.
+        self._spoiled = {visit.number for visit in self.report(run.record).visits if visit.first_wrong}
+
+    def experiment(self, seed: int) -> None:
+        """Each repair of the model may raise new questions, so this goes round a few times."""
+        for _ in range(_ROUNDS):
+            model = self._run.model
+            for design, keep in ((deciding_trials, True), (near_misses, False), (untouched_things, False)):
+                if self._run.model == model:
+                    trials = in_worker(design, model, self._run.record, seed)
+                    self._try([trial for trial in trials if trial not in self._done], keep=keep)
+            if self._run.model == model:
+                return
+
+    def sample(self, steps: int, seed: int) -> Accuracy:
+        model, record = self._run.model, self._run.record
+        levels = tuple(visit.level for visit in record.plays[0].visits)
+        each = -(-steps // len(levels))
+        self._progress(f"Playing {each * len(levels):,} random steps")
+        trials = in_worker(random_trials, model, record, levels, each, seed)
+        plays = list(self.rig.run(trials))
+        total = sum((in_worker(accuracy, model, t) for t in plays), Accuracy())
+        for tried in plays:
+            self._learn_from(tried)
+        return total
+
+    def counted(self) -> Run:
+        facts = self._run.about.facts
+        sent = facts.get("challenge_actions", 0) + self.rig.actions
+        about = replace(self._run.about, facts=facts | {"challenge_actions": sent})
+        self._folder.save_about(about)
+        return replace(self._run, about=about)
+
+    def report(self, record: Record) -> Report:
+        return in_worker(report_of, self._run.model, record)
+
+    def _try(self, trials: list[Trial], *, keep: bool) -> None:
+        model = self._run.model
+        trials = [trial for trial in trials if trial.level not in self._spoiled]
+        for tried in self.rig.run(trials):
+            self.experiments += len(tried.spans)
+            self._done.update(trial for trial, _ in tried.spans)
+            self._progress(
+                f"Experiments: {self.experiments} done, {len(self.counterexamples)} counterexamples"
+            )
+            if not self._learn_from(tried) and keep:
+                self._keep(tried.play)
+            if self._run.model != model:
+                return
+
+    def _learn_from(self, tried: Tried) -> bool:
+        """Keep any counterexample, by itself if its trial alone shows it too, and repair the model."""
+        if (wrong := self._first_wrong(tried.play)) is None:
+            return False
+        play = tried.play
+        trial, span = next(
+            ((trial, span) for trial, span in tried.spans if wrong.step <= span.stop), tried.spans[-1]
+        )
+        if len(tried.spans) > 1:
+            alone = next(
+                self.rig.run([replace(trial, actions=trial.actions[: max(1, wrong.step - span.start + 1)])])
+            )
+            if again := self._first_wrong(alone.play):
+                play, wrong = alone.play, again
+        wrong = replace(wrong, play=len(self._run.record.plays) + 1)
+        self.counterexamples.append(
+            Counterexample(play=wrong.play, step=wrong.step, level=wrong.level, message=str(wrong))
+        )
+        blamed = _blamed(parse_model(self._run.model or ""), wrong)
+        at, text = Moment(wrong.play, wrong.step), f"A play that {trial.purpose} showed that {wrong.cause}."
+        self._keep(play, tuple(Entry(name, "refuted", text, at) for name in blamed), (at,))
+        if not self._repair():
+            self._spoiled.add(wrong.level)
+        return True
+
+    def _first_wrong(self, play: Play) -> Wrong | None:
+        visits = self.report(Record("", (play,))).visits
+        return next((v.first_wrong for v in visits if v.first_wrong and v.number not in self._spoiled), None)
+
+    def _keep(self, play: Play, entries: tuple[Entry, ...] = (), surprises: tuple[Moment, ...] = ()) -> None:
+        run, number = self._run, len(self._run.record.plays) + 1
+        record = replace(run.record, plays=(*run.record.plays, play))
+        if not entries:
+            fitted, fits = (in_worker(fitting_rivals, run.model, r) for r in (run.record, record))
+            refuted = [name for name in fitted if name not in fits]
+            self.rivals_refuted += refuted
+            at = Moment(number, len(play.steps))
+            entries = tuple(
+                Entry(name, "refuted", "The game did as the model says, not as this rival does.", at)
+                for name in refuted
+            )
+        book = replace(run.book, entries=run.book.entries + entries, surprises=run.book.surprises + surprises)
+        self._run = replace(run, record=record, book=book)
+        self._folder.save_play(number, run.about.game, play)
+        self._folder.save_book(book)
+
+    def _repair(self) -> bool:
+        """The built-in learner's model takes over only if it explains more of the record."""
+        from playproof._learn import Learner
+
+        self._progress("Repairing the model")
+        run, learner = self._run, Learner(self._run.about.seed)
+        learner.study(run.record)
+        old = self.report(run.record)
+        new = in_worker(report_of, learner.source(), run.record)
+        if not set(new.explained_levels) > set(old.explained_levels) or new.pixels_drawn < old.pixels_drawn:
+            return False
+        at = Moment(len(run.record.plays), len(run.record.plays[-1].steps))
+        entries = revisions(parse_model(run.model or ""), parse_model(learner.source()), at, _REPAIR)
+        run = replace(run, book=replace(run.book, entries=run.book.entries + entries))
+        self._run = replace_model(self._folder, run, learner.source(), names.LEARNER)
+        self._folder.save_book(run.book)
+        return True
+
+
+def _blamed(program: Program, wrong: Wrong) -> tuple[str, ...]:
+    """The goal or loss that misjudged the step, or else the rules that fired."""
+    judge = program.wins if Outcome.WON in wrong.outcomes else program.loses
+    if judge and len(set(wrong.outcomes)) > 1:
+        return (judge.name,)
+    return wrong.rules or (program.draw.name,)

@@ -1,0 +1,1 @@
+"""A model as Lean: the compiler, the runtime that it targets, and the toolchain."""

@@ -1,0 +1,98 @@
+"""Players that answer in time, whatever the thinking behind them does."""
+
+import threading
+import time
+from concurrent.futures import Future, wait
+
+from playproof._child import Child
+from playproof._errors import PlayproofError
+from playproof._inputs import warn
+from playproof._learn import Explorer, Learner
+from playproof._play.players import Player, RandomPlayer
+from playproof._record.steps import Action, Observation, Play
+
+_MEMORY_BYTES = 4 << 30
+
+_in_child: tuple[Learner, Play] | None = None
+
+
+class Sheltered:
+    """The learner in a process of its own, with the explorer to play on if it fails or overruns."""
+
+    def __init__(self, seed: int, cpu_seconds: float, move_seconds: float, deadline: float) -> None:
+        self._learning = seed, cpu_seconds
+        self._move_seconds, self._deadline = move_seconds, deadline
+        self._child: Child | None = Child("the learner", memory_bytes=_MEMORY_BYTES)
+        self._explorer, self._random = Explorer(seed), RandomPlayer(seed)
+        self._told = 0
+
+    def choose(self, play: Play) -> Action | None:
+        return self._thought(play) or self._random.choose(play)
+
+    def close(self) -> None:
+        if self._child:
+            self._child.close()
+        self._child = None
+
+    def _thought(self, play: Play) -> Action | None:
+        if (left := self._deadline - time.monotonic()) <= 0:
+            return None
+        if self._child is None:
+            return self._explorer.choose(play)
+        news, self._told = [(step.action, step.after) for step in play.steps[self._told :]], len(play.steps)
+        try:
+            return self._child.call(
+                _choose, *self._learning, play.opening, news, seconds=min(left, self._move_seconds)
+            )
+        except (PlayproofError, OSError) as error:
+            warn(f"{error}; the explorer takes over")
+            self.close()
+            return self._thought(play)
+
+
+def _choose(
+    seed: int, seconds: float, opening: Observation, news: list[tuple[Action, Observation]]
+) -> Action | None:
+    global _in_child
+    learner, play = _in_child or (Learner(seed, seconds), Play(opening))
+    for action, after in news:
+        play = play.then(action, after)
+    _in_child = learner, play
+    return learner.choose(play)
+
+
+class Punctual:
+    """Acts at least every `seconds`. While the player thinks for longer, the explorer stands in for it."""
+
+    def __init__(self, player: Player, seconds: float, seed: int) -> None:
+        self._player, self._seconds = player, seconds
+        self._explorer, self._random = Explorer(seed), RandomPlayer(seed)
+        self._late: Future[Action | None] | None = None
+
+    def choose(self, play: Play) -> Action | None:
+        deadline = time.monotonic() + self._seconds
+        if self._late is None or wait([self._late], self._seconds).done:
+            self.settle()  # Its answer is to a screen that has gone.
+            thought = self._started(play)
+            if wait([thought], max(0.0, deadline - time.monotonic())).done:
+                return thought.result()
+            self._late = thought
+        return self._explorer.choose(play) or self._random.choose(play)
+
+    def settle(self) -> None:
+        """Wait until the player has stopped thinking."""
+        late, self._late = self._late, None
+        if late:
+            late.result()
+
+    def _started(self, play: Play) -> Future[Action | None]:
+        thought: Future[Action | None] = Future()
+
+        def think() -> None:
+            try:
+                thought.set_result(self._player.choose(play))
+            except BaseException as error:
+                thought.set_exception(error)
+
+        threading.Thread(target=think, daemon=True).start()  # A pool's thread would hold up the exit.
+        return thought

@@ -1,1 +1,0 @@
-"""Lean: the compiler, the runtime, certificates, the toolchain, the archive and `verify`."""

@@ -1,1 +1,0 @@
-"""Searches for wins and certificates. Nothing here is trusted: the kernel checks all that it finds."""

@@ -1,0 +1,1 @@
+"""Certificates and the text of proofs. Nothing here needs trust."""

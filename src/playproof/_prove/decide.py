@@ -1,0 +1,124 @@
+"""Answers one question under every theory that fits the record."""
+
+from dataclasses import dataclass, replace
+
+from playproof._language.model import Level
+from playproof._language.types import Value
+from playproof._lean.values import stored_start
+from playproof._plan import Found, plan
+from playproof._plan.moves import EVERY_ID, Moves
+from playproof._plan.search import breadth_first
+from playproof._plan.structure import cyclic_of
+from playproof._prove.cycles import find_cycling
+from playproof._prove.demands import find_clash, find_shortage
+from playproof._prove.effort import Effort
+from playproof._prove.reasons import Explainer
+from playproof._prove.tables import find_table
+from playproof._prove.theories import Theory
+from playproof._record.steps import Action
+from playproof._store.claims import Argument, Certificate, Finding, Question
+
+type Win = tuple[Action, ...]
+
+
+@dataclass(frozen=True)
+class Decider:
+    """`known` is a win that the record shows. `plain` keeps to tables that need no lemma about the rules."""
+
+    theories: list[Theory]
+    level: Level
+    start: Value
+    effort: Effort
+    known: Win | None = None
+    plain: bool = False
+
+    def decide(self, question: Question) -> Finding:
+        main, within = self.theories[0], question.within
+        blank = Finding(
+            question, stored_start(main.model.program, self.level, self.start), "unknown", None, (), ""
+        )
+        evident = find_clash(main.model, self.level) or find_shortage(main.model, self.level, self.start)
+        win = None if evident else self._win(main)
+        if win is not None and (within is None or len(win) <= within):
+            return self._shortest(
+                replace(blank, verdict="winnable", arguments=(Argument((), win, None),)), win
+            )
+        finding = blank if win is not None else self._excluded(replace(blank, verdict="unwinnable"), None)
+        if finding.verdict == "unknown" and within is not None:
+            return self._excluded(replace(blank, verdict="none_within"), within)
+        return finding
+
+    def _shortest(self, finding: Finding, win: Win) -> Finding:
+        wins = [win if self._wins(theory, win) else self._win(theory) for theory in self.theories]
+        for theory, other in zip(self.theories, wins):
+            if other is None or len(other) > len(win):
+                experiment = (
+                    f"Play these {len(win)} actions: the model says that they win, and {theory} does not."
+                )
+                return replace(finding, reason=f"A win takes {len(win)} actions.", experiment=experiment)
+        if not win:
+            arguments = tuple(Argument(theory.rivals, (), None) for theory in self.theories)
+            return replace(finding, minimum=0, arguments=arguments, reason="The start is already a win.")
+        bounded = self._excluded(finding, len(win) - 1)
+        if bounded.verdict == "unknown":
+            reason = f"A win takes {len(win)} actions, which is not proved the fewest. {bounded.reason}"
+            return replace(finding, reason=reason, experiment=bounded.experiment)
+        arguments = tuple(replace(argument, win=other) for argument, other in zip(bounded.arguments, wins))
+        return replace(bounded, minimum=len(win), arguments=arguments)
+
+    def _excluded(self, finding: Finding, limit: int | None) -> Finding:
+        """The finding with a certificate under each theory, or `unknown` with what stood in the way."""
+        arguments = []
+        for theory in self.theories:
+            if (certificate := self._certificate(theory, limit)) is None:
+                return replace(finding, verdict="unknown", arguments=(), **self._obstacle(theory, limit))
+            arguments.append(Argument(theory.rivals, None, certificate))
+        assert arguments[0].certificate
+        explainer = Explainer(self.theories[0].model, self.level, self.start)
+        reason, marks = explainer.explain(arguments[0].certificate, limit)
+        return replace(finding, arguments=tuple(arguments), reason=reason, marks=marks)
+
+    def _obstacle(self, theory: Theory, limit: int | None) -> dict[str, Value]:
+        for rival in self.theories[max(1, self.theories.index(theory)) :]:
+            win = self._win(rival)
+            if win is not None and (limit is None or len(win) <= limit):
+                route = ", ".join(map(str, win))
+                return {
+                    "reason": f"Under {rival}, which fits the record too, {len(win)} actions win.",
+                    "experiment": f"Play {route}. That wins under {rival}, and not under the model.",
+                }
+        return {"reason": f"No certificate was found within the limits under {theory}."}
+
+    def _certificate(self, theory: Theory, limit: int | None) -> Certificate | None:
+        model, level, start = theory.model, self.level, self.start
+        algebra = None
+        if not self.plain:
+            algebra = (
+                find_clash(model, level)
+                or find_shortage(model, level, start)
+                or find_cycling(model, level, start, limit, self.effort.reason_nodes)
+            )
+        # The kernel goes through one table for each theory.
+        edges = self.effort.table_edges // min(len(self.theories), 2)
+        return algebra or find_table(model, level, start, limit, edges, may_forget=not self.plain)
+
+    def _wins(self, theory: Theory, actions: Win) -> bool:
+        return bool(theory.model.wins(self.level.board, theory.model.run(self.level, self.start, actions)))
+
+    def _win(self, theory: Theory) -> Win | None:
+        """The shortest win that can be found."""
+        model, board, limits = theory.model, self.level.board, self.effort.planning
+        if not cyclic_of(model.program):
+            moves, exact = (
+                Moves(model, board, EVERY_ID),
+                replace(limits, successors=10 * self.effort.table_edges),
+            )
+            found = breadth_first(
+                model, board, self.start, moves, exact, lambda state: model.wins(board, state)
+            )
+            if isinstance(found, Found):
+                return found.actions
+        found = plan(model, self.level, self.start, EVERY_ID, limits)
+        candidates = [found.actions] if isinstance(found, Found) else []
+        candidates += [self.known] if self.known is not None and self._wins(theory, self.known) else []
+        return min(candidates, key=len, default=None)

@@ -1,0 +1,119 @@
+"""Certificates for any model: every state in reach, with its depth. `Tables.lean` checks them."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import batched
+
+from playproof._language.model import Aimed, Level, Model
+from playproof._language.relevance import irrelevant_fields
+from playproof._language.types import (
+    BOOL,
+    PICTURE,
+    Fixed,
+    Many,
+    Maybe,
+    RecordType,
+    Type,
+    Value,
+    blank,
+    components,
+)
+from playproof._plan.moves import ignores_coordinates
+from playproof._record.screens import PIXELS, SIDE
+from playproof._record.steps import CLICK_ID, KEY_IDS, Action
+from playproof._store.claims import Packed, Table
+
+_PAGE_BITS = 8192
+
+
+def choices(model: Model, board: Value, state: Value) -> list[Aimed]:
+    """The actions that stand for every input but a reset, in the order that Lean lists them."""
+    keys = [Aimed(key) for key in KEY_IDS]
+    if _by_target(model.program):
+        return keys + [Aimed(CLICK_ID, target=n) for n in range(-1, len(model.targets(board, state)))]
+    return keys + [model.aim(board, state, Action(CLICK_ID, n % SIDE, n // SIDE)) for n in range(PIXELS)]
+
+
+def find_table(
+    model: Model, level: Level, start: Value, limit: int | None, edges: int, *, may_forget: bool
+) -> Table | None:
+    """Leaving out what a win does not depend on, such as a counter, often makes the table far smaller."""
+    forget = irrelevant_fields(model.program) if may_forget else ()
+    table = _table(model, level, start, limit, edges, forget) if forget else None
+    return table or _table(model, level, start, limit, edges, ())
+
+
+_by_target = lru_cache(maxsize=64)(ignores_coordinates)
+
+
+def _table(
+    model: Model, level: Level, start: Value, limit: int | None, edges: int, forget: tuple[str, ...]
+) -> Table | None:
+    board, kind = level.board, model.program.state
+    blanks = {kind.position(name): blank(kind.fields[name]) for name in forget}
+
+    def view(state: Value) -> Value:
+        return tuple(blanks.get(position, value) for position, value in enumerate(state))
+
+    states, depths, successors = [view(start)], [0], list[list[int]]()
+    rows = {states[0]: 0}
+    for state, depth in zip(states, depths):  # Both grow as they are read.
+        successors.append([])
+        if model.wins(board, state):
+            return None
+        if limit is not None and depth >= limit:
+            continue
+        stops = not forget and model.loses(board, state)
+        moves = [] if stops else choices(model, board, state)
+        if (edges := edges - len(moves) - 1) < 0:
+            return None
+        for after in map(view, [model.enter(*level, state), *(model.apply(board, state, m) for m in moves)]):
+            if depth + 1 == limit:
+                if model.wins(board, after):
+                    return None
+            else:
+                if after not in rows:
+                    rows[after] = len(states)
+                    states.append(after)
+                    depths.append(0 if limit is None else depth + 1)
+                successors[-1].append(rows[after])
+    return packed_table(kind, forget, states, depths, successors)
+
+
+def packed_table(
+    kind: Type, forget: tuple[str, ...], states: list[Value], depths: list[int], successors: list[list[int]]
+) -> Table:
+    digits = [list(_digits(kind, state)) for state in states]
+    width = max([1, *(number.bit_length() for row in digits for number, bits in row if bits is None)])
+    codes = []
+    for row in digits:
+        code = 0
+        for number, bits in reversed(row):
+            code = code << (bits or width) | number
+        codes.append(code)
+    fanout = max([1, *map(len, successors)])
+    flat = [number for row in successors for number in (*row, *[0] * (fanout - len(row)))]
+    return Table(len(states), fanout, width, forget, _packed(codes), _packed(depths), _packed(flat))
+
+
+def _digits(kind: Type, value: Value) -> Iterator[tuple[int, int | None]]:
+    """What `Value.unpack` reads, in order: numbers with their bits, or None for the table's width."""
+    if isinstance(kind, Many | Maybe):
+        items = value if isinstance(kind, Many) else () if value is None else (value,)
+        yield len(items), None
+        yield from (digit for item in items for digit in _digits(kind.item, item))
+    elif isinstance(kind, Fixed | RecordType):
+        yield from (digit for pair in zip(components(kind), value) for digit in _digits(*pair))
+    elif kind == PICTURE:
+        yield from ((number, 4 * PIXELS) for number in value)
+    elif kind == BOOL:
+        yield int(value), 1
+    else:
+        yield from ((int(value < 0), 1), (~value if value < 0 else value, None))
+
+
+def _packed(numbers: Sequence[int]) -> Packed:
+    bits = max(1, max(numbers).bit_length())
+    per_page = max(1, _PAGE_BITS // bits)
+    pages = (sum(number << bits * n for n, number in enumerate(page)) for page in batched(numbers, per_page))
+    return Packed(bits, per_page, tuple(f"{page:x}" for page in pages))

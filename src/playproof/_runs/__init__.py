@@ -1,1 +1,0 @@
-"""The public operations. Each joins the parts below it, and returns a frozen value."""

@@ -1,0 +1,1 @@
+"""Shorter models that say as much."""
