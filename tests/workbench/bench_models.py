@@ -5,7 +5,7 @@ import re
 from playproof._games.engine import EngineGame
 from playproof._games.practice import crates
 from playproof._workbench.guide import guide
-from playproof._workbench.starting import Start, start
+from playproof._workbench.starting import StartOptions, start
 
 EXAMPLE = re.search(r"```python\n(.*?)```", guide(), re.DOTALL)[1]
 LEVEL_ONE = "2 4x3"
@@ -28,5 +28,5 @@ class Crates:
         return EngineGame(crates.Crates())
 
 
-def started(path, **how):
-    return start(Crates(), path, Start(**how))
+def started(path, **options):
+    return start(Crates(), path, StartOptions(**options))

@@ -35,7 +35,7 @@ def played(tmp_path_factory):
     with started(tmp_path_factory.mktemp("played")) as bench:
         bench.act(f"1 3 {LEVEL_ONE}")
         bench.write(EXAMPLE)
-        return bench.table.folder.path
+        return bench.live.folder.path
 
 
 @pytest.fixture
@@ -55,7 +55,7 @@ def test_rules_that_add_nothing_go_with_all_that_only_they_used(run):
     assert "is_click" not in source
     with reopen(run) as bench:
         bench.status()
-        entries = [entry for entry in bench.table.run.book.entries if entry.concept == "never_fires"]
+        entries = [entry for entry in bench.live.run.book.entries if entry.concept == "never_fires"]
     assert [entry.event for entry in entries] == ["proposed", "withdrawn"]
     assert entries[1].text.startswith("Simplified from size")
 

@@ -15,7 +15,7 @@ from playproof._inputs import read_screen
 from playproof._record.steps import RESET, Action
 from playproof._workbench.guide import guide
 from playproof._workbench.spelling import batch_text, read_batch
-from playproof._workbench.starting import Start, reopen, start
+from playproof._workbench.starting import StartOptions, reopen, start
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def bench(tmp_path):
 
 
 def events(bench, concept):
-    return [entry.event for entry in bench.table.run.book.entries if entry.concept == concept]
+    return [entry.event for entry in bench.live.run.book.entries if entry.concept == concept]
 
 
 def test_the_guides_example_wins_crates_by_planning_and_draws_every_pixel(bench):
@@ -60,13 +60,13 @@ def test_a_surprise_stops_the_batch_and_closes_the_gate_until_the_rule_is_revise
     assert len(surprise.text) < 800
     with pytest.raises(FalseClaim, match=r"(?s)gate is closed.*spend: wrong at step 1 .*\(60, 62\) is 11"):
         bench.act("4")
-    assert len(bench.table.play.steps) == 1
+    assert len(bench.live.play.steps) == 1
 
     assert bench.write("state.spent + 1", "one a key", replacing="state.spent + 2").exit_code == 0
     assert bench.act("4").data["sent"] == 1
     assert events(bench, "spend") == ["proposed", "refuted", "revised"]
-    assert bench.table.run.book.entries[-1].text == "It holds on 1 step. The author says: one a key"
-    assert bench.table.run.book.surprises == ((1, 1),)
+    assert bench.live.run.book.entries[-1].text == "It holds on 1 step. The author says: one a key"
+    assert bench.live.run.book.surprises == ((1, 1),)
 
 
 def test_a_rule_blamed_for_a_missing_one_is_cleared_in_the_book(bench):
@@ -80,7 +80,7 @@ def test_a_rule_blamed_for_a_missing_one_is_cleared_in_the_book(bench):
 def test_a_batch_with_an_action_not_on_offer_costs_nothing(bench):
     with pytest.raises(BadInput, match="ACTION5 is not on offer"):
         bench.act("4 5")
-    assert not bench.table.play.steps
+    assert not bench.live.play.steps
 
 
 def test_a_false_law_closes_the_gate_until_it_is_withdrawn(bench):
@@ -126,7 +126,7 @@ def test_a_play_that_its_game_no_longer_repeats_cannot_go_on(tmp_path, monkeypat
     with started(tmp_path, resume=True) as bench:
         with pytest.raises(BadInput, match="no longer repeats it: at step 1"):
             bench.act("4")
-        assert len(bench.table.play.steps) == 1
+        assert len(bench.live.play.steps) == 1
 
 
 def test_a_model_outside_the_language_leaves_the_saved_one(bench):
@@ -135,7 +135,7 @@ def test_a_model_outside_the_language_leaves_the_saved_one(bench):
         bench.write(edited("(32, 32, 32, 64, 64)", "[32]"))
     with pytest.raises(BadInput, match="0 times, not once"):
         bench.write("", replacing="no such text")
-    assert (bench.table.folder.path / "model.py").read_text() == EXAMPLE
+    assert (bench.live.folder.path / "model.py").read_text() == EXAMPLE
 
 
 def test_an_edit_made_straight_to_the_file_is_booked_and_gated(tmp_path):
@@ -162,7 +162,7 @@ def test_the_screen_is_exact_as_text_and_as_an_image(bench, tmp_path):
         first, _, last = span.partition("-")
         rows += [digits] * (int(last or first) - int(first) + 1)
     (tmp_path / "screen.png").write_bytes(reply.png)
-    screen = bench.table.play.opening.screen
+    screen = bench.live.play.opening.screen
     assert bytes(int(digit, 16) for digit in "".join(rows)) == screen == read_screen(tmp_path / "screen.png")
     assert Image.open(io.BytesIO(bench.look(("png",), region="0,0,16,8").png)).size == (512, 256)
 
@@ -202,14 +202,14 @@ def test_a_run_is_locked_and_belongs_to_its_game(tmp_path):
     with pytest.raises(BadInput, match="already exists"):
         started(tmp_path)
     with pytest.raises(BadInput, match="a run of crates, not of lanterns"):
-        start("lanterns", tmp_path, Start(resume=True))
+        start("lanterns", tmp_path, StartOptions(resume=True))
 
 
 def test_a_replayed_record_is_charged_and_the_learner_can_leave_a_draft(bench, tmp_path):
     bench.act(LEVEL_ONE)
     bench.act("4 4")
-    with started(tmp_path / "late", replay=bench.table.folder.path, to_level=2, draft=2) as late:
-        assert late.table.play.steps[:4] == bench.table.play.steps[:4]
+    with started(tmp_path / "late", replay=bench.live.folder.path, to_level=2, draft=2) as late:
+        assert late.live.play.steps[:4] == bench.live.play.steps[:4]
         assert events(late, "player_walks")[0] == "proposed"
         assert "def player_walks" in late.look(("source",)).text
         summary = late.publish(proof=False)

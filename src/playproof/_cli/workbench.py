@@ -24,7 +24,7 @@ from playproof._errors import BadInput
 
 if TYPE_CHECKING:
     from playproof._workbench.reply import Reply
-    from playproof._workbench.tools import Workbench
+    from playproof._workbench.tools import Tools
 
 app = typer.Typer()
 
@@ -68,7 +68,7 @@ def start(
     """Start a game whose model you write yourself, with look, act, write, plan and finish."""
     from playproof._workbench import starting
 
-    how = starting.Start(
+    options = starting.StartOptions(
         games=games,
         resume=resume,
         gate=not no_gate,
@@ -79,7 +79,7 @@ def start(
         to_level=to_level,
         draft=draft,
     )
-    with live_progress() as progress, starting.start(game, out, how, progress) as bench:
+    with live_progress() as progress, starting.start(game, out, options, progress) as bench:
         reply = bench.status()
     _show(reply, as_json)
 
@@ -119,7 +119,7 @@ def look(
     with live_progress():
         run = open_record(record)
         run = replace(run, model=model_source(model)) if model else run
-        reply = looking.look(run, looking.Sight(views, step, level, frame, region, play))
+        reply = looking.look(run, looking.ViewRequest(views, step, level, frame, region, play))
     if png and reply.png:
         png.write_bytes(reply.png)
     _show(reply, as_json)
@@ -205,7 +205,7 @@ def mcp(games: Games = None) -> None:
 
 
 @contextmanager
-def _reopened(run: Path) -> Iterator["Workbench"]:
+def _reopened(run: Path) -> Iterator["Tools"]:
     from playproof._language.worker import one_worker
     from playproof._workbench.starting import reopen
 

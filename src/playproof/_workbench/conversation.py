@@ -21,7 +21,7 @@ from playproof._progress import Progress
 from playproof._workbench.guide import guide
 from playproof._workbench.instructions import METHOD
 from playproof._workbench.provider import OutOfTime, Provider, Rejected
-from playproof._workbench.tools import TOOLS, Workbench
+from playproof._workbench.tools import TOOLS, Tools
 from playproof._workbench.transcript import Transcript
 
 _MOST_USELESS_REPLIES = 4
@@ -44,15 +44,15 @@ class Caps:
 
 class Conversation:
     def __init__(
-        self, bench: Workbench, provider: Provider, caps: Caps, *, proof: bool, progress: Progress
+        self, bench: Tools, provider: Provider, caps: Caps, *, proof: bool, progress: Progress
     ) -> None:
-        self.transcript = Transcript(bench.table.folder.path)
+        self.transcript = Transcript(bench.live.folder.path)
         self._bench, self._provider, self._caps, self._progress = bench, provider, caps, progress
         self._deadline = time.monotonic() + caps.seconds
         self._tools = {
             method.__name__: Tool[None](getattr(bench, method.__name__), takes_ctx=False)
             for method in TOOLS
-            if proof or method is not Workbench.prove
+            if proof or method is not Tools.prove
         }
         window = provider.model.context_window
         self._longest = min(_CONTEXT_TOKENS, window * _SHARE_OF_WINDOW) if window else _CONTEXT_TOKENS
@@ -95,7 +95,7 @@ class Conversation:
         return self.transcript.add(ModelRequest([*parts, resumed]))
 
     def _cap_reached(self) -> str | None:
-        caps, spent, play = self._caps, self.transcript, self._bench.table.play
+        caps, spent, play = self._caps, self.transcript, self._bench.live.play
         if len(play.steps) >= caps.actions and play.latest.state != "WIN":
             return "the limit on actions was reached"
         # The next request sends the whole context again.
@@ -106,7 +106,7 @@ class Conversation:
         return _OUT_OF_TIME if time.monotonic() >= self._deadline else None
 
     def _ask(self) -> ModelResponse:
-        spent, play = self.transcript, self._bench.table.play
+        spent, play = self.transcript, self._bench.live.play
         if spent.context_tokens > self._longest:
             self._compact()
         self._progress(
@@ -144,7 +144,7 @@ class Conversation:
             return retry(f"The arguments do not fit the tool: {'; '.join(problems)}")
         except (ValueError, AssertionError) as error:
             return retry(f"The arguments are not a JSON object: {error}")
-        if name == Workbench.finish.__name__:  # The driver does that, however the conversation ends.
+        if name == Tools.finish.__name__:  # The driver does that, however the conversation ends.
             self._finished = True
             return ToolReturnPart(name, "Finished.", call.tool_call_id)
         try:
@@ -161,7 +161,7 @@ class Conversation:
     def _compact(self) -> None:
         """Begin a context from the run, which holds all that was learned, and from the last exchange."""
         texts = [self._situation()]
-        if self._bench.table.play.steps or self._bench.table.run.model:
+        if self._bench.live.play.steps or self._bench.live.run.model:
             texts.append(self._bench.look(("source", "book", "history")).text)
         if recap := "\n".join(self._last_exchange()):
             texts.append(f"The conversation was cut to save room. It ended:\n{recap[-_LONGEST_RECAP:]}")
@@ -184,5 +184,5 @@ class Conversation:
         return said
 
     def _situation(self) -> str:
-        left = max(0, self._caps.actions - len(self._bench.table.play.steps))
+        left = max(0, self._caps.actions - len(self._bench.live.play.steps))
         return f"{self._bench.status().text}\nYou may send {left:,} more actions.\n{self._bench.look().text}"

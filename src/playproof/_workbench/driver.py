@@ -13,8 +13,8 @@ from playproof._record.limits import MAX_STEPS
 from playproof._store import run as names
 from playproof._store.summary import Summary
 from playproof._workbench.extras import needing
-from playproof._workbench.starting import Start, start
-from playproof._workbench.table import Table
+from playproof._workbench.live_run import LiveRun
+from playproof._workbench.starting import StartOptions, start
 
 if TYPE_CHECKING:
     from pydantic_ai.models import Model
@@ -53,21 +53,23 @@ def play_with_llm(
             f"no price is known for {provider.name}, so its cost cannot be capped; use --max-tokens"
         )
     begun = resume and (Path(out) / names.RECORDING).exists()
-    how = Start(games=games, resume=begun, gate=gate, author=f"the language model {provider.name}", seed=seed)
-    with start(game, out, how, progress) as bench:
+    options = StartOptions(
+        games=games, resume=begun, gate=gate, author=f"the language model {provider.name}", seed=seed
+    )
+    with start(game, out, options, progress) as bench:
         caps = Caps(max_actions, max_seconds, max_tokens, max_cost)
         conversation = Conversation(bench, provider, caps, proof=proof, progress=progress)
         try:
-            _state(bench.table, conversation.run(), provider.name, conversation.transcript)
+            _state(bench.live, conversation.run(), provider.name, conversation.transcript)
         except (PlayproofError, KeyboardInterrupt) as error:
             cause = str(error) or "interrupted"
             with suppress(PlayproofError):  # The disk may be the cause.
-                _state(bench.table, cause, provider.name, conversation.transcript)
+                _state(bench.live, cause, provider.name, conversation.transcript)
                 bench.publish(proof=False)
             raise BadInput(f"{cause}\nThe run is saved in {out}, and --resume goes on with it") from None
         return bench.publish(proof=proof)
 
 
-def _state(table: Table, stopped: str, llm: str, spent: "Transcript") -> None:
+def _state(live: LiveRun, stopped: str, llm: str, spent: "Transcript") -> None:
     cost = None if spent.cost is None else round(spent.cost, 4)
-    table.state_facts(stopped=stopped, llm=llm, requests=spent.requests, tokens=spent.tokens, cost=cost)
+    live.state_facts(stopped=stopped, llm=llm, requests=spent.requests, tokens=spent.tokens, cost=cost)

@@ -14,8 +14,10 @@ from playproof._workbench.reply import Reply, at_most, counted
 from playproof._workbench.spelling import batch_text, read_region
 from playproof.model import Box
 
-type View = Literal["screen", "png", "objects", "changes", "animation", "history", "model", "source", "book"]
-VIEWS: tuple[View, ...] = get_args(View.__value__)
+type ViewName = Literal[
+    "screen", "png", "objects", "changes", "animation", "history", "model", "source", "book"
+]
+VIEWS: tuple[ViewName, ...] = get_args(ViewName.__value__)
 JOB_SECONDS = 300
 
 _HISTORY = 60
@@ -23,7 +25,7 @@ _MOST_ENTRIES = 60
 
 
 @dataclass(frozen=True)
-class Sight:
+class ViewRequest:
     """What to look at. With no step or level, the end of the play."""
 
     views: Sequence[str] = ("screen",)
@@ -43,20 +45,20 @@ class _Moment:
     screen: Screen
 
 
-def look(run: Run, sight: Sight) -> Reply:
-    if not 1 <= sight.play <= len(run.record.plays):
-        raise BadInput(f"there is no play {sight.play}: the record has {len(run.record.plays)}")
-    if unknown := set(sight.views) - set(VIEWS):
+def look(run: Run, request: ViewRequest) -> Reply:
+    if not 1 <= request.play <= len(run.record.plays):
+        raise BadInput(f"there is no play {request.play}: the record has {len(run.record.plays)}")
+    if unknown := set(request.views) - set(VIEWS):
         raise BadInput(f"there is no view {min(unknown)!r:.40}; the views are {', '.join(VIEWS)}")
-    whole, region = run.record.plays[sight.play - 1], read_region(sight.region)
-    moment = _moment(whole, sight)
-    texts = [_heading(whole, moment, sight)]
-    texts += (_view(view, run, moment, sight, region) for view in sight.views if view != "png")
-    png = views.screen_png(moment.screen, region) if "png" in sight.views else None
-    return Reply("\n".join(texts), standing(moment.play), png)
+    whole, region = run.record.plays[request.play - 1], read_region(request.region)
+    moment = _moment(whole, request)
+    texts = [_heading(whole, moment, request)]
+    texts += (_view(view, run, moment, request, region) for view in request.views if view != "png")
+    png = views.screen_png(moment.screen, region) if "png" in request.views else None
+    return Reply("\n".join(texts), status_data(moment.play), png)
 
 
-def standing(play: Play) -> dict[str, object]:
+def status_data(play: Play) -> dict[str, object]:
     latest = play.latest
     return {
         "step": len(play.steps),
@@ -67,7 +69,7 @@ def standing(play: Play) -> dict[str, object]:
     }
 
 
-def standing_text(latest: Observation) -> str:
+def status_text(latest: Observation) -> str:
     if latest.state == "WIN":
         return f"The game is won: all {counted(latest.win_levels, 'level')} cleared."
     level = f"Level {latest.levels_completed + 1} of {latest.win_levels}"
@@ -76,42 +78,42 @@ def standing_text(latest: Observation) -> str:
     return f"{level}. Actions on offer: {' '.join(map(str, latest.available_actions))}."
 
 
-def _moment(play: Play, sight: Sight) -> _Moment:
-    number = len(play.steps) if sight.step is None else sight.step
-    if sight.level is not None:
+def _moment(play: Play, request: ViewRequest) -> _Moment:
+    number = len(play.steps) if request.step is None else request.step
+    if request.level is not None:
         starts = [
             0,
             *(step.number for step in play.steps if step.outcome == "won" and step.after.state != "WIN"),
         ]
-        if sight.step is not None:
+        if request.step is not None:
             raise BadInput("give a step or a level, not both")
-        if not 1 <= sight.level <= len(starts):
-            raise BadInput(f"there is no level {sight.level} yet: the play reaches level {len(starts)}")
-        number = starts[sight.level - 1]
+        if not 1 <= request.level <= len(starts):
+            raise BadInput(f"there is no level {request.level} yet: the play reaches level {len(starts)}")
+        number = starts[request.level - 1]
     if not 0 <= number <= len(play.steps):
         raise BadInput(f"there is no step {number}: the play has steps 0 (its opening) to {len(play.steps)}")
     play = replace(play, steps=play.steps[:number])
-    step = play.steps[-1] if number and sight.level is None else None
-    if sight.frame is not None:
-        if not 1 <= sight.frame <= len(play.latest.frames):
-            raise BadInput(f"there is no frame {sight.frame}: step {number} has {len(play.latest.frames)}")
-        return _Moment(play, step, play.latest.frames[sight.frame - 1])
-    return _Moment(play, step, step.settled if step and sight.step is not None else play.latest.screen)
+    step = play.steps[-1] if number and request.level is None else None
+    if request.frame is not None:
+        if not 1 <= request.frame <= len(play.latest.frames):
+            raise BadInput(f"there is no frame {request.frame}: step {number} has {len(play.latest.frames)}")
+        return _Moment(play, step, play.latest.frames[request.frame - 1])
+    return _Moment(play, step, step.settled if step and request.step is not None else play.latest.screen)
 
 
-def _heading(whole: Play, moment: _Moment, sight: Sight) -> str:
+def _heading(whole: Play, moment: _Moment, request: ViewRequest) -> str:
     head = f"Step {len(moment.play.steps):,} of {len(whole.steps):,}"
     if step := moment.step:
         head += f": {step.action} on level {step.level}, {step.outcome}"
-        head += f", frame {sight.frame}" if sight.frame else ""
+        head += f", frame {request.frame}" if request.frame else ""
         if step.outcome == "won" and moment.screen != step.after.screen:
             return f"{head}. This is the won board; look at level {step.level + 1} for what follows."
         if step.outcome == "won" and step.after.state != "WIN":
             head += ". This is the next level's opening screen"
-    return f"{head}. {standing_text(moment.play.latest)}"
+    return f"{head}. {status_text(moment.play.latest)}"
 
 
-def _view(view: str, run: Run, moment: _Moment, sight: Sight, region: Box) -> str:
+def _view(view: str, run: Run, moment: _Moment, request: ViewRequest, region: Box) -> str:
     step = moment.step
     match view:
         case "screen":
@@ -119,7 +121,7 @@ def _view(view: str, run: Run, moment: _Moment, sight: Sight, region: Box) -> st
         case "objects":
             return views.objects_text(moment.screen, region)
         case "history":
-            return _history(run.record.plays[sight.play - 1], moment, sight)
+            return _history(run.record.plays[request.play - 1], moment, request)
         case "book":
             entries = [
                 f"step {e.at.step}: {e.concept} {e.event}. {e.text}" for e in reversed(run.book.entries)
@@ -130,7 +132,7 @@ def _view(view: str, run: Run, moment: _Moment, sight: Sight, region: Box) -> st
         case "source":
             return run.model or ""
         case "model":
-            opening = step is None or (moment.screen != step.settled and sight.frame is None)
+            opening = step is None or (moment.screen != step.settled and request.frame is None)
             inside = in_worker(jobs.inside, run.model, moment.play, opening, seconds=JOB_SECONDS)
             screen = moment.play.latest.screen if opening or not step else step.settled
             patches = views.changes_text(inside.drawn, screen, region, ("the model", "the game"))
@@ -139,28 +141,28 @@ def _view(view: str, run: Run, moment: _Moment, sight: Sight, region: Box) -> st
         return f"An opening screen has no {view}."
     if view == "animation":
         return views.animation_text(step, region)
-    if sight.frame:
+    if request.frame:
         return views.changes_text(
-            (step.before.screen, *step.after.frames)[sight.frame - 1], moment.screen, region
+            (step.before.screen, *step.after.frames)[request.frame - 1], moment.screen, region
         )
     return views.changes_text(step.before.screen, step.settled, region)
 
 
-def _history(play: Play, moment: _Moment, sight: Sight) -> str:
+def _history(play: Play, moment: _Moment, request: ViewRequest) -> str:
     """The steps from the one asked for, or else the latest."""
     lines = [
         f"Level {visit.level}: steps {visit.steps[0].number}-{visit.steps[-1].number}"
         + ", cleared" * visit.cleared
         + (
             f"; last attempt: {batch_text(step.action for step in visit.last_attempt)}"
-            if visit.level == sight.level
+            if visit.level == request.level
             else ""
         )
         for visit in play.visits
         if visit.steps
     ]
     first = max(0, len(moment.play.steps) - (moment.step is not None))
-    asked = sight.step is not None or sight.level is not None
+    asked = request.step is not None or request.level is not None
     return "\n".join(
         [*lines, *map(views.step_line, play.steps[first:][:_HISTORY] if asked else play.steps[-_HISTORY:])]
     )

@@ -16,7 +16,7 @@ from playproof._workbench import starting
 from playproof._workbench.guide import guide
 from playproof._workbench.instructions import METHOD
 from playproof._workbench.reply import Reply
-from playproof._workbench.tools import TOOLS, Workbench
+from playproof._workbench.tools import TOOLS, Tools
 
 
 def serve(games: Path | None) -> None:
@@ -37,7 +37,7 @@ def serve(games: Path | None) -> None:
 class _Desk:
     def __init__(self, games: Path | None) -> None:
         self._games = games
-        self._bench: Workbench | None = None
+        self._bench: Tools | None = None
         self._lock = Lock()  # The SDK runs each call in a thread.
 
     def guide(self) -> Reply:
@@ -63,7 +63,7 @@ class _Desk:
         charged. The summary records `author`, and whether the `gate` was off.
         """
         self.close()
-        how = starting.Start(
+        options = starting.StartOptions(
             games=self._games,
             resume=resume,
             gate=gate,
@@ -73,7 +73,7 @@ class _Desk:
             to_level=to_level,
             draft=draft,
         )
-        self._bench = starting.start(game, out, how)
+        self._bench = starting.start(game, out, options)
         return self._bench.status()
 
     def forwarding(self, method: Callable[..., Reply]) -> Callable[..., Reply]:

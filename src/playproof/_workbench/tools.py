@@ -28,11 +28,11 @@ from playproof._store.claims import Question
 from playproof._store.summary import Summary
 from playproof._workbench import jobs, looking, views
 from playproof._workbench.history import entries_for
-from playproof._workbench.looking import JOB_SECONDS, Sight, View, standing, standing_text
+from playproof._workbench.live_run import LiveRun
+from playproof._workbench.looking import JOB_SECONDS, ViewName, ViewRequest, status_data, status_text
 from playproof._workbench.reply import Reply, counted
 from playproof._workbench.simplifying import simplified
 from playproof._workbench.spelling import batch_text, read_batch, read_digits
-from playproof._workbench.table import Table
 from playproof._workbench.wording import assessment_text, gate_text, proof_text
 
 AUTHOR = "an author at the workbench"
@@ -42,19 +42,19 @@ _MOST_PLAN_SECONDS = 600
 _SUCCESSORS_A_SECOND = 200_000
 
 
-class Workbench:
+class Tools:
     """One run, locked until closed. `starting.py` makes these. Use one within `one_worker`, for speed."""
 
-    def __init__(self, table: Table, author: str | None, progress: Progress = silent) -> None:
-        self.table, self.max_actions = table, MAX_STEPS
+    def __init__(self, live: LiveRun, author: str | None, progress: Progress = silent) -> None:
+        self.live, self.max_actions = live, MAX_STEPS
         self._progress = progress
-        earlier = table.run.about.author
+        earlier = live.run.about.author
         self._author = author or (AUTHOR if earlier in (names.LEARNER, names.GIVEN) else earlier)
         self._assessed: tuple[str, Record, jobs.Assessment] | None = None
 
     def look(
         self,
-        show: tuple[View, ...] = ("screen",),
+        show: tuple[ViewName, ...] = ("screen",),
         step: int | None = None,
         level: int | None = None,
         frame: int | None = None,
@@ -67,7 +67,7 @@ class Workbench:
         history: a line a step. model: the model's state there and what it draws wrongly, and at a `level`
         its board. source: the model file. book: the concept book. `region` is "x,y,width,height".
         """
-        return looking.look(self.table.run, Sight(show, step, level, frame, region))
+        return looking.look(self.live.run, ViewRequest(show, step, level, frame, region))
 
     def act(self, actions: str) -> Reply:
         """Send actions, as in "1 4x3 6,10,20 reset": key 1, key 4 thrice, a click at x 10 y 20, a reset.
@@ -76,24 +76,22 @@ class Workbench:
         model gets wrong, at a level change and at a loss. Nothing is sent while a rule, law or goal is false
         on the record, unless the gate is off.
         """
-        table = self.table
-        position, first = self._through_gate(), len(table.play.steps)
-        batch = table.notes.plan if actions.strip() == "plan" else read_batch(actions)
+        live = self.live
+        position, first = self._through_gate(), len(live.play.steps)
+        batch = live.notes.plan if actions.strip() == "plan" else read_batch(actions)
         if not batch:
             raise BadInput("there is no plan from where the play stands; make one with `plan`")
-        offered = table.play.latest.available_actions
+        offered = live.play.latest.available_actions
         if stray := next((action for action in batch if action != RESET and action.id not in offered), None):
-            raise BadInput(
-                f"{stray} is not on offer, so nothing was sent. {standing_text(table.play.latest)}"
-            )
+            raise BadInput(f"{stray} is not on offer, so nothing was sent. {status_text(live.play.latest)}")
         stopped, remark = self._send(batch, position)
-        steps = table.play.steps[first:]
-        lines = [f"Sent {len(steps)} of {counted(len(batch), 'action')}; {len(table.play.steps):,} in all."]
+        steps = live.play.steps[first:]
+        lines = [f"Sent {len(steps)} of {counted(len(batch), 'action')}; {len(live.play.steps):,} in all."]
         # Steps that the model foresaw tell the author nothing.
         news = steps[-1:] * (stopped == "surprise") if position else steps
         lines += ["..."] * (len(news) > _STEPS_SHOWN) + list(map(views.step_line, news[-_STEPS_SHOWN:]))
-        lines += [*filter(None, [remark]), standing_text(table.play.latest)]
-        return Reply("\n".join(lines), standing(table.play) | {"sent": len(steps), "stopped": stopped})
+        lines += [*filter(None, [remark]), status_text(live.play.latest)]
+        return Reply("\n".join(lines), status_data(live.play) | {"sent": len(steps), "stopped": stopped})
 
     def write(self, source: str, why: str = "", replacing: str | None = None) -> Reply:
         """Save the model file and check it on every recorded step. `why` goes into the concept book.
@@ -101,7 +99,7 @@ class Workbench:
         With `replacing`, text that the saved model has exactly once, `source` takes just its place.
         """
         if replacing is not None:
-            saved = self.table.run.model or ""
+            saved = self.live.run.model or ""
             if (times := saved.count(replacing)) != 1 or not replacing:
                 raise BadInput(f"the saved model has the text to replace {times} times, not once")
             source = saved.replace(replacing, source)
@@ -120,7 +118,7 @@ class Workbench:
         """Search the model for a win of this level, from here or else from a reset. Nothing is sent."""
         if not 0 < seconds <= _MOST_PLAN_SECONDS:
             raise BadInput(f"a plan may take more than 0 and up to {_MOST_PLAN_SECONDS} seconds")
-        source, play = self._source(), self.table.play
+        source, play = self._source(), self.live.play
         if play.latest.state == "WIN" or parse_model(source).wins is None:
             raise BadInput(
                 "the game is already won" if play.latest.state == "WIN" else "the model has no `@wins`"
@@ -132,7 +130,7 @@ class Workbench:
             arguments = (source, found.position, play.latest.available_actions, reset, limits)
             results.append(result := in_worker(jobs.search, *arguments, seconds=JOB_SECONDS + 4 * seconds))
             if isinstance(result, Found):
-                self.table.note(replace(self.table.notes, plan=result.actions))
+                self.live.save_notes(replace(self.live.notes, plan=result.actions))
                 doubt = "\nThe model is wrong on the record, so this may fail." * bool(found.first_wrong)
                 text = f"A win under the model in {counted(len(result.actions), 'action')}: "
                 text += batch_text(result.actions)
@@ -149,15 +147,15 @@ class Workbench:
 
         A rewrite is accepted only if it keeps every recorded verdict and rejects the same corrupted steps.
         """
-        table = self.table
+        live = self.live
         self._adopt(self._source())
         simpler, book, result = simplified(
-            table.run, source and parse_model(source).source, table.run.about.seed
+            live.run, source and parse_model(source).source, live.run.about.seed
         )
         if result.changed:
-            table.enter(list(book.entries[len(table.run.book.entries) :]))
-            table.run = replace_model(table.folder, table.run, simpler, self._author)
-            table.note_booked()
+            live.add_to_book(list(book.entries[len(live.run.book.entries) :]))
+            live.run = replace_model(live.folder, live.run, simpler, self._author)
+            live.mark_model_in_book()
         return Reply(str(result))
 
     def prove(self, level: int, within: int | None = None, screen: str | None = None) -> Reply:
@@ -171,34 +169,34 @@ class Workbench:
         self._adopt(self._source())
         question = Question(level, screen_digits(read_digits(screen)) if screen else None, within)
         try:
-            return Reply(proof_text(prove_in(self.table.folder, question, self._progress)))
+            return Reply(proof_text(prove_in(self.live.folder, question, self._progress)))
         finally:
-            self.table.reload()
+            self.live.reload()
 
     def finish(self) -> Reply:
         """Certify the run with Lean, and write its summary, archive and page. Call it last."""
         summary = self.publish(proof=True)
         return Reply(
             f"{summary.levels_cleared} of {summary.levels} levels cleared, {summary.levels_certified} "
-            f"certified, {counted(summary.actions, 'action')}. Page: {self.table.folder.path / names.PAGE}"
+            f"certified, {counted(summary.actions, 'action')}. Page: {self.live.folder.path / names.PAGE}"
         )
 
     def publish(self, *, proof: bool) -> Summary:
         """A run with no model, or whose proof is up to date, needs no Lean."""
         self.status()  # It books edits made straight to model.py.
-        run = self.table.run
+        run = self.live.run
         try:
             to_prove = proof and run.model is not None and run.proof is None
-            return finish(self.table.folder, run, proof=to_prove, progress=self._progress)
+            return finish(self.live.folder, run, proof=to_prove, progress=self._progress)
         finally:
-            self.table.reload()
+            self.live.reload()
 
     def status(self) -> Reply:
         """Where the run stands."""
-        run, play = self.table.run, self.table.play
+        run, play = self.live.run, self.live.play
         gate = "on" if self._gate else "off"
         lines = [
-            f"{counted(len(play.steps), 'action')} sent, and the gate is {gate}. {standing_text(play.latest)}"
+            f"{counted(len(play.steps), 'action')} sent, and the gate is {gate}. {status_text(play.latest)}"
         ]
         try:
             lines.append(
@@ -208,10 +206,10 @@ class Workbench:
             )
         except BadInput as error:
             lines.append(f"The model fails: {error}")
-        return Reply("\n".join(lines), standing(play))
+        return Reply("\n".join(lines), status_data(play))
 
     def close(self) -> None:
-        self.table.close()
+        self.live.close()
 
     def __enter__(self) -> Self:
         return self
@@ -221,17 +219,17 @@ class Workbench:
 
     @property
     def _gate(self) -> bool:
-        return self.table.run.about.facts.get("gate") is not False
+        return self.live.run.about.facts.get("gate") is not False
 
     def _source(self) -> str:
-        if self.table.run.model is None:
+        if self.live.run.model is None:
             raise BadInput("there is no model yet; `write` one")
-        return self.table.run.model
+        return self.live.run.model
 
     def _adopt(self, source: str, why: str = "") -> jobs.Assessment:
         """Judge a model and make it the run's. Edits made straight to model.py reach the book here too."""
-        table = self.table
-        program, record = parse_model(source), table.run.record
+        live = self.live
+        program, record = parse_model(source), live.run.record
         if self._assessed is None or self._assessed[0] != source or self._assessed[1] is not record:
             self._assessed = (
                 source,
@@ -239,21 +237,21 @@ class Workbench:
                 in_worker(jobs.assess, source, record, seconds=JOB_SECONDS),
             )
         found = self._assessed[2]
-        if source != table.run.model:
-            table.run = replace_model(table.folder, table.run, source, self._author)
-        if source != table.notes.booked:
+        if source != live.run.model:
+            live.run = replace_model(live.folder, live.run, source, self._author)
+        if source != live.notes.model_in_book:
             old = None
             with suppress(ModelError):
-                old = parse_model(table.notes.booked or "")
-            table.enter(entries_for(old, program, found, why, table.now))
-            table.note_booked()
+                old = parse_model(live.notes.model_in_book or "")
+            live.add_to_book(entries_for(old, program, found, why, live.now))
+            live.mark_model_in_book()
         self._book_refutations(found.refuted.items())
         self._book_recoveries(rule.name for rule in program.rules if rule.name not in found.refuted)
         return found
 
     def _book_refutations(self, refuted: Iterable[tuple[str, Wrong]]) -> None:
-        latest = {entry.concept: entry.event for entry in self.table.run.book.entries}
-        self.table.enter(
+        latest = {entry.concept: entry.event for entry in self.live.run.book.entries}
+        self.live.add_to_book(
             [
                 Entry(name, "refuted", f"Wrong at {wrong}.", Moment(wrong.play, wrong.step))
                 for name, wrong in refuted
@@ -263,14 +261,14 @@ class Workbench:
 
     def _book_recoveries(self, holding: Iterable[str]) -> None:
         """A rule that took the blame for a missing one is cleared without being changed."""
-        latest = {entry.concept: entry.event for entry in self.table.run.book.entries}
+        latest = {entry.concept: entry.event for entry in self.live.run.book.entries}
         cleared = [name for name in holding if latest.get(name) == "refuted"]
         text = "Unchanged, it fits the record again."
-        self.table.enter([Entry(name, "revised", text, self.table.now) for name in cleared])
+        self.live.add_to_book([Entry(name, "revised", text, self.live.now) for name in cleared])
 
     def _through_gate(self) -> jobs.Position | None:
         """Where the model has the play, if there is a model that runs."""
-        if (source := self.table.run.model) is None:
+        if (source := self.live.run.model) is None:
             return None
         try:
             found = self._adopt(source)
@@ -286,14 +284,14 @@ class Workbench:
         """Why the batch stopped, in a word and in a sentence."""
         for index, action in enumerate(batch):
             try:
-                if len(self.table.play.steps) >= self.max_actions:
+                if len(self.live.play.steps) >= self.max_actions:
                     raise Refused(f"the limit of {counted(self.max_actions, 'action')} is reached")
-                step = self.table.send(action)
+                step = self.live.send(action)
             except Refused as refusal:
                 if not index:
                     raise
                 return "refused", f"Stopped: {refusal}."
-            self.table.note(replace(self.table.notes, plan=()))
+            self.live.save_notes(replace(self.live.notes, plan=()))
             if position:
                 position, surprise = self._follow(position, step)
                 if surprise:
@@ -311,7 +309,7 @@ class Workbench:
             return position, f"Stopped: {error}."
         if (wrong := followed.wrong) is None:
             return followed.position, ""
-        self.table.enter([], (self.table.now,))
+        self.live.add_to_book([], (self.live.now,))
         self._book_refutations((name, wrong) for name in followed.refuted)
         closes = (
             f"\nThe gate is now closed by {', '.join(followed.refuted)}: one is wrong, or a rule is missing."
@@ -320,11 +318,11 @@ class Workbench:
 
 
 TOOLS: tuple[Callable[..., Reply], ...] = (
-    Workbench.look,
-    Workbench.act,
-    Workbench.write,
-    Workbench.plan,
-    Workbench.simplify,
-    Workbench.prove,
-    Workbench.finish,
+    Tools.look,
+    Tools.act,
+    Tools.write,
+    Tools.plan,
+    Tools.simplify,
+    Tools.prove,
+    Tools.finish,
 )

@@ -3,6 +3,9 @@
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Annotated
+
+from pydantic import AliasChoices, Field
 
 from playproof._errors import BadInput
 from playproof._games.game import Game, GameSource, Refused
@@ -19,20 +22,21 @@ from playproof._store.folder import RunFolder, refuse_if_used
 from playproof._store.run import About, Run, from_json, to_json
 
 NOTES = "workbench.json"  # It holds a local path, so it stays out of the archive.
+_OLD_OR_NEW_KEY = AliasChoices("booked", "model_in_book")
 
 
 @dataclass(frozen=True)
 class Notes:
-    """What one command leaves for the next. `booked` is the model as of the book's first `entries`."""
+    """What a command leaves for the next. `model_in_book` is the model at the book's first `entries`."""
 
     game: str | None = None
     games: str | None = None
-    booked: str | None = None
+    model_in_book: Annotated[str | None, Field(validation_alias=_OLD_OR_NEW_KEY)] = None
     entries: int = 0
     plan: tuple[Action, ...] = ()
 
 
-class Table:
+class LiveRun:
     """Holds the folder's lock until it is closed. `run` is always what the folder holds."""
 
     def __init__(self, folder: RunFolder, game: Game | None = None) -> None:
@@ -42,13 +46,13 @@ class Table:
         self.notes = from_json(Notes, read_file(file), str(file)) if file.is_file() else Notes()
         # Commands such as `challenge` book their own changes. Anything else was an edit to model.py.
         later = self.run.book.entries[self.notes.entries :]
-        if self.run.model != self.notes.booked and any(entry.event != "refuted" for entry in later):
-            self.note_booked()
+        if self.run.model != self.notes.model_in_book and any(entry.event != "refuted" for entry in later):
+            self.mark_model_in_book()
         self._source: GameSource | None = None
         self._writer: RecordingWriter | None = None
 
     @classmethod
-    def new(cls, path: Path, source: GameSource, author: str, seed: int) -> "Table":
+    def new(cls, path: Path, source: GameSource, author: str, seed: int) -> "LiveRun":
         refuse_if_used(path)
         with ExitStack() as undo:
             game = undo.enter_context(source.start(seed))
@@ -56,16 +60,16 @@ class Table:
                 RunFolder.create(path, About(source.id, author, seed, source.baselines))
             )
             RecordingWriter.create(path / names.RECORDING, source.id, game.opening).close()
-            table = cls(folder, game)
+            live = cls(folder, game)
             undo.pop_all()
-            return table
+            return live
 
     @classmethod
-    def open(cls, path: Path) -> "Table":
+    def open(cls, path: Path) -> "LiveRun":
         with ExitStack() as undo:
-            table = cls(undo.enter_context(RunFolder(path)))
+            live = cls(undo.enter_context(RunFolder(path)))
             undo.pop_all()
-            return table
+            return live
 
     def close(self) -> None:
         self._stop_game()
@@ -89,7 +93,9 @@ class Table:
         if isinstance(game, str | Path):
             is_path = game not in PRACTICE_GAMES and Path(game).expanduser().exists()
             place = str(Path(game).expanduser().absolute() if is_path else game)
-            self.note(replace(self.notes, game=place, games=(games and str(Path(games).absolute())) or None))
+            self.save_notes(
+                replace(self.notes, game=place, games=(games and str(Path(games).absolute())) or None)
+            )
 
     def send(self, action: Action) -> Step:
         if self._writer is None:
@@ -108,19 +114,21 @@ class Table:
     def reload(self) -> None:
         self.run = self.folder.read(warn)
 
-    def note(self, notes: Notes) -> None:
+    def save_notes(self, notes: Notes) -> None:
         if notes != self.notes:
             self.folder.write(NOTES, to_json(notes))
             self.notes = notes
 
-    def note_booked(self) -> None:
-        self.note(replace(self.notes, booked=self.run.model, entries=len(self.run.book.entries), plan=()))
+    def mark_model_in_book(self) -> None:
+        self.save_notes(
+            replace(self.notes, model_in_book=self.run.model, entries=len(self.run.book.entries), plan=())
+        )
 
     def state_facts(self, **facts: Json) -> None:
         self.run = replace(self.run, about=replace(self.run.about, facts=self.run.about.facts | facts))
         self.folder.save_about(self.run.about)
 
-    def enter(self, entries: list[Entry], surprises: tuple[Moment, ...] = ()) -> None:
+    def add_to_book(self, entries: list[Entry], surprises: tuple[Moment, ...] = ()) -> None:
         book = self.run.book
         if entries or surprises:
             book = replace(book, entries=(*book.entries, *entries), surprises=book.surprises + surprises)
