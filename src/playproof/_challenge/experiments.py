@@ -9,7 +9,7 @@ from playproof._challenge.sampling import walk
 from playproof._challenge.trials import Trial
 from playproof._check import VisitVerdict
 from playproof._language.model import NO_TARGET, Model, picture_of
-from playproof._language.types import Value
+from playproof._language.types import Fields
 from playproof._plan import Found, Limits, plan
 from playproof._plan.moves import Moves, as_action
 from playproof._plan.search import breadth_first
@@ -86,7 +86,7 @@ class _Lab:
         ]
 
     def disagreements(self, visit: VisitVerdict, other: Model) -> Iterator[Route]:
-        def seen(model: Model, state: Value) -> object:
+        def seen(model: Model, state: Fields) -> object:
             return model.outcome(visit.level.board, state), model.draw(visit.level.board, state)
 
         for route in filter(
@@ -104,7 +104,7 @@ class _Lab:
         model, board = self._model, visit.level.board
         moves, position = Moves(model, board, self._offered), [rule.name for rule in model.rules].index(name)
 
-        def trigger(state: Value) -> Action | None:
+        def trigger(state: Fields) -> Action | None:
             actions = map(as_action, moves(state))
             return next((a for a in actions if position in model.step(visit.level, state, a)[1]), None)
 
@@ -158,7 +158,7 @@ class _Lab:
             tuple(walk(self._model, visit, self._offered, _LONGEST_WALK, self._rng)) for _ in range(_WALKS)
         ]
 
-    def _states(self, visit: VisitVerdict, model: Model, route: Route) -> Iterator[Value]:
+    def _states(self, visit: VisitVerdict, model: Model, route: Route) -> Iterator[Fields]:
         state = visit.start
         for action in route:
             state, _ = model.step(visit.level, state, action)

@@ -2,11 +2,10 @@
 
 from playproof._check.report import Report, StepVerdict, Truth, VisitVerdict, Wrong
 from playproof._child import watchdog
-from playproof._language.model import Aimed, Level, Model, RunningRule, picture_of
-from playproof._language.types import Value
+from playproof._language.model import Aimed, Level, Model, RunningLaw, picture_of
+from playproof._language.types import Drawing, Fields
 from playproof._record.screens import SIDE, Screen
 from playproof._record.steps import RESET, Outcome, Record, Step, Visit
-from playproof.model import Picture
 from playproof.model._pictures import _nonzero_digits, _unpack
 
 
@@ -24,7 +23,7 @@ def check(model: Model, record: Record) -> Report:
 
 
 def check_visit(
-    model: Model, play: int, visit: Visit, level: Level, start: Value, *, reread: bool
+    model: Model, play: int, visit: Visit, level: Level, start: Fields, *, reread: bool
 ) -> VisitVerdict:
     """With `reread`, the state is read from the screen after a wrong step, so one slip costs one step."""
     with watchdog():
@@ -46,8 +45,8 @@ def check_visit(
 
 
 def _check_step(
-    model: Model, play: int, step: Step, level: Level, before: Value, reread: bool
-) -> tuple[StepVerdict, Level, Value]:
+    model: Model, play: int, step: Step, level: Level, before: Fields, reread: bool
+) -> tuple[StepVerdict, Level, Fields]:
     board = level.board
     predicted, positions = model.step(level, before, step.action)
     fired = tuple(model.rules[position].name for position in positions)
@@ -71,7 +70,7 @@ def _check_step(
     return verdict, level, after
 
 
-def _judge_law(law: RunningRule, board: Value, before: Value, action: Aimed, after: Value) -> Truth:
+def _judge_law(law: RunningLaw, board: Fields, before: Fields, action: Aimed, after: Fields) -> Truth:
     try:
         if not law.guard(board, before, action):
             return Truth.NOT_APPLICABLE
@@ -80,7 +79,7 @@ def _judge_law(law: RunningRule, board: Value, before: Value, action: Aimed, aft
         return Truth.ERROR
 
 
-def _mismatch(picture: Picture, screen: Screen, predicted: Outcome, recorded: Outcome) -> str:
+def _mismatch(picture: Drawing, screen: Screen, predicted: Outcome, recorded: Outcome) -> str:
     causes = []
     if count := _differing(picture, screen).bit_count():
         causes.append(f"{count} drawn pixel{'s differ' if count > 1 else ' differs'} from the screen")
@@ -89,11 +88,11 @@ def _mismatch(picture: Picture, screen: Screen, predicted: Outcome, recorded: Ou
     return "; ".join(causes)
 
 
-def _differing(picture: Picture, screen: Screen) -> int:
+def _differing(picture: Drawing, screen: Screen) -> int:
     return _nonzero_digits(picture_of(screen).colours & picture[0] ^ picture[1])
 
 
-def _cells(picture: Picture, screen: Screen) -> tuple[tuple[int, int, int, int], ...]:
+def _cells(picture: Drawing, screen: Screen) -> tuple[tuple[int, int, int, int], ...]:
     drawn = _unpack(picture[1])
     return tuple(
         (index % SIDE, index // SIDE, drawn[index], screen[index])

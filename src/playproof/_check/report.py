@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from playproof._language.model import Level
-from playproof._language.types import Value
+from playproof._language.types import Fields
 from playproof._record.screens import PIXELS
 from playproof._record.steps import Action, Outcome
 
@@ -54,8 +54,8 @@ class StepVerdict:
     """`state` is the model's prediction. `drawn`, `changed` and `changed_drawn` count pixels."""
 
     number: int
-    board: Value
-    state: Value
+    board: Fields
+    state: Fields
     outcome: Outcome
     fired: tuple[str, ...]
     laws: dict[str, Truth]
@@ -78,11 +78,11 @@ class VisitVerdict:
     play: int
     number: int
     level: Level
-    start: Value
+    start: Fields
     opening_wrong: Wrong | None
     opening_drawn: int
     steps: tuple[StepVerdict, ...]
-    now: tuple[Level, Value]
+    now: tuple[Level, Fields]
     """The best idea of where the visit ends. After a wrong last step, it is read from the screen."""
 
     @property
@@ -90,7 +90,7 @@ class VisitVerdict:
         return self.opening_wrong or next((step.wrong for step in self.steps if step.wrong), None)
 
     @property
-    def end(self) -> Value:
+    def end(self) -> Fields:
         return self.steps[-1].state if self.steps else self.start
 
 

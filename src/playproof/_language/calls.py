@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 import playproof.model
 from playproof._language import expressions, tree
-from playproof._language.refusal import ModelError, refuse
+from playproof._language.built_ins import BUILT_INS, undefined
+from playproof._language.refusal import refuse
 from playproof._language.scope import Scope, Special, convert, missing
 from playproof._language.types import (
     BOOL,
@@ -21,25 +22,6 @@ from playproof._language.types import (
     is_generic,
     substitute,
 )
-
-BUILT_INS = {
-    "abs": "abs(number)",
-    "all": "all(tests)",
-    "any": "any(tests)",
-    "bool": "bool(test)",
-    "enumerate": "enumerate(items)",
-    "int": "int(test)",
-    "len": "len(items)",
-    "max": "max(a, b, ...), max(numbers) or max(items, key=lambda item: number)",
-    "min": "min(a, b, ...), min(numbers) or min(items, key=lambda item: number)",
-    "next": "next((item for ...), default)",
-    "range": "range(stop), range(start, stop) or range(start, stop, step)",
-    "reversed": "reversed(items)",
-    "sorted": "sorted(numbers) or sorted(items, key=lambda item: number)",
-    "sum": "sum(numbers)",
-    "tuple": "tuple(items)",
-    "zip": "zip(items, others)",
-}
 
 
 def call(scope: Scope, node: ast.Call, hint: Type | None) -> tree.Expression:
@@ -63,12 +45,6 @@ def call(scope: Scope, node: ast.Call, hint: Type | None) -> tree.Expression:
             return found
         raise refuse(node, f"the model language has only {BUILT_INS[node.func.id]}")
     raise refuse(node, f"`{ast.unparse(node.func)}` cannot be called")
-
-
-def undefined(node: ast.Name) -> ModelError:
-    if node.id in playproof.model.__all__:
-        return refuse(node, f"`{node.id}` is not defined; import it from playproof.model")
-    return refuse(node, f"`{node.id}` is not defined; the built-in functions are {', '.join(BUILT_INS)}")
 
 
 def _by_name(node: ast.Call, callee: str, parameters: Iterable[str]) -> dict[str, ast.expr]:

@@ -3,10 +3,11 @@
 import ast
 from itertools import pairwise
 
-from playproof._language import calls, tree
+from playproof._language import tree
+from playproof._language.built_ins import undefined
 from playproof._language.refusal import ModelError, Untyped, refuse, unsupported
 from playproof._language.scope import Scope, convert, missing
-from playproof._language.types import BOOL, INT, EnumType, Fixed, Many, Maybe, RecordType, Type
+from playproof._language.types import BOOL, INT, EnumType, Fixed, Many, Maybe, RecordType, Type, as_int
 
 _ARITHMETIC = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.FloorDiv: "//", ast.Mod: "%"}
 _ORDER = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
@@ -36,7 +37,7 @@ def inferred(scope: Scope, node: ast.expr, hint: Type | None = None) -> tree.Exp
         case ast.UnaryOp(ast.USub(), operand):
             number = checked(scope, operand, INT)
             if isinstance(number, tree.Literal):
-                return tree.Literal(INT, -number.value)
+                return tree.Literal(INT, -as_int(number.value))
             return tree.Primitive(INT, "negate", (number,))
         case ast.UnaryOp(ast.Not(), operand):
             return tree.Primitive(BOOL, "not", (condition(scope, operand),))
@@ -50,7 +51,7 @@ def inferred(scope: Scope, node: ast.expr, hint: Type | None = None) -> tree.Exp
             branches = _unified(sides, hint)
             return tree.Primitive(branches[0].type, "if", (condition(scope, test), *branches))
         case ast.Call():
-            return calls.call(scope, node, hint)
+            return scope.check_call(scope, node, hint)
         case ast.GeneratorExp():
             raise refuse(node, "a generator is not a value; wrap it in `tuple(...)`")
     raise unsupported(node)
@@ -147,7 +148,7 @@ def _named(scope: Scope, node: ast.Name | ast.Attribute) -> tree.Expression:
     if isinstance(meaning, tree.Constant):
         return tree.Global(meaning.value.type, meaning)
     if meaning is None:
-        raise calls.undefined(node)
+        raise undefined(node)
     raise refuse(node, f"`{node.id}` is not a value; functions and types can only be called")
 
 
@@ -213,8 +214,8 @@ def _subscript(scope: Scope, node: ast.Subscript) -> tree.Expression:
     if isinstance(base.type, Fixed):
         position = None if isinstance(node.slice, ast.Slice) else checked(scope, node.slice, INT)
         size = len(base.type.items)
-        if isinstance(position, tree.Literal) and -size <= position.value < size:
-            return tree.Field(base.type.items[position.value], base, position.value % size)
+        if isinstance(position, tree.Literal) and -size <= (index := as_int(position.value)) < size:
+            return tree.Field(base.type.items[index], base, index % size)
         base = convert(node, base, Many(base.type.items[0]))
     if not isinstance(base.type, Many):
         raise refuse(node, f"only tuples can be indexed, and this is {base.type}")

@@ -10,7 +10,7 @@ from playproof._language import tree
 from playproof._language.program import Program, Rival, parse_model
 from playproof._language.refusal import ModelError
 from playproof._language.to_python import Runner
-from playproof._language.types import Value
+from playproof._language.types import Boxes, Drawing, Fields
 from playproof._record.screens import PIXELS, Screen
 from playproof._record.steps import CLICK_ID, RESET_ID, Action, Outcome
 from playproof.model import Picture
@@ -19,12 +19,15 @@ from playproof.model._pictures import _pack
 EVERY_PIXEL = (1 << 4 * PIXELS) - 1
 NO_TARGET = -1
 
+type Test = Callable[[Fields, Fields], bool]
+"""A question about a board and a state."""
+
 
 class Level(NamedTuple):
     """What `read` makes of a screen: the fixed board, and the state that a reset starts from."""
 
-    board: Value
-    fresh: Value
+    board: Fields
+    fresh: Fields
 
 
 class Aimed(NamedTuple):
@@ -39,8 +42,17 @@ class Aimed(NamedTuple):
 @dataclass(frozen=True)
 class RunningRule:
     name: str
-    guard: Callable[..., Value]
-    body: Callable[..., Value]
+    guard: Callable[[Fields, Fields, Aimed], bool]
+    body: Callable[[Fields, Fields, Aimed], Fields]
+
+
+@dataclass(frozen=True)
+class RunningLaw:
+    """`body` takes the board, the state before, the action and the state after."""
+
+    name: str
+    guard: Callable[[Fields, Fields, Aimed], bool]
+    body: Callable[[Fields, Fields, Aimed, Fields], bool]
 
 
 @lru_cache(maxsize=4096)
@@ -65,13 +77,15 @@ class Model:
         self.program = program
         self.runner = runner or Runner(program.board)
         run = self.runner.function
-        self.draw: Callable[[Value, Value], Picture] = run(program.draw)
-        self.wins = self._or(program.wins, lambda board, state: False)
-        self.loses = self._or(program.loses, lambda board, state: False)
-        self.enter = self._or(program.enter, lambda board, fresh, previous: fresh)
-        self.targets = self._or(program.targets, lambda board, state: ())
+        self.draw: Callable[[Fields, Fields], Drawing] = run(program.draw)
+        self.wins: Test = self._or(program.wins, lambda board, state: False)
+        self.loses: Test = self._or(program.loses, lambda board, state: False)
+        self.enter: Callable[[Fields, Fields, Fields], Fields] = self._or(
+            program.enter, lambda board, fresh, previous: fresh
+        )
+        self.targets: Callable[[Fields, Fields], Boxes] = self._or(program.targets, lambda board, state: ())
         self.rules = tuple(RunningRule(rule.name, run(rule.guard), run(rule.body)) for rule in program.rules)
-        self.laws = tuple(RunningRule(law.name, run(law.guard), run(law.body)) for law in program.laws)
+        self.laws = tuple(RunningLaw(law.name, run(law.guard), run(law.body)) for law in program.laws)
 
     def under(self, rival: Rival) -> "Model":
         return Model(self.program.under(rival), self.runner)
@@ -79,17 +93,17 @@ class Model:
     def read(self, screen: Screen, level: int) -> Level:
         return Level(*self.runner.function(self.program.read)(picture_of(screen), level))
 
-    def outcome(self, board: Value, state: Value) -> Outcome:
+    def outcome(self, board: Fields, state: Fields) -> Outcome:
         if self.wins(board, state):
             return Outcome.WON
         return Outcome.LOST if self.loses(board, state) else Outcome.PLAYING
 
-    def shows(self, board: Value, state: Value, screen: Screen) -> bool:
+    def shows(self, board: Fields, state: Fields, screen: Screen) -> bool:
         """Every pixel that the model draws is the screen's."""
         mask, colours = self.draw(board, state)
         return picture_of(screen).colours & mask == colours
 
-    def aim(self, board: Value, state: Value, action: Action) -> Aimed:
+    def aim(self, board: Fields, state: Fields, action: Action) -> Aimed:
         if action.id != CLICK_ID:
             return Aimed(action.id)
         for number, (x, y, width, height) in enumerate(self.targets(board, state)):
@@ -97,14 +111,14 @@ class Model:
                 return Aimed(*action, number)
         return Aimed(*action)
 
-    def apply(self, board: Value, state: Value, action: Aimed) -> Value:
+    def apply(self, board: Fields, state: Fields, action: Aimed) -> Fields:
         """The rules alone, whatever the outcome so far. Searches call this."""
         for rule in self.rules:
             if rule.guard(board, state, action):
                 state = rule.body(board, state, action)
         return state
 
-    def step(self, level: Level, state: Value, action: Action) -> tuple[Value, tuple[int, ...]]:
+    def step(self, level: Level, state: Fields, action: Action) -> tuple[Fields, tuple[int, ...]]:
         """The next state, and the positions of the rules that fired. Only a reset undoes a loss."""
         outcome = self.outcome(level.board, state)
         if action.id == RESET_ID and outcome != Outcome.WON:
@@ -118,10 +132,12 @@ class Model:
                 fired.append(position)
         return state, tuple(fired)
 
-    def run(self, level: Level, state: Value, actions: Iterable[Action]) -> Value:
+    def run(self, level: Level, state: Fields, actions: Iterable[Action]) -> Fields:
         for action in actions:
             state, _ = self.step(level, state, action)
         return state
 
-    def _or(self, function: tree.Function | None, default: Callable[..., Value]) -> Callable[..., Value]:
+    def _or[Result](
+        self, function: tree.Function | None, default: Callable[..., Result]
+    ) -> Callable[..., Result]:
         return self.runner.function(function) if function else default

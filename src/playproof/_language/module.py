@@ -6,7 +6,7 @@ import inspect
 from functools import cache
 
 import playproof.model
-from playproof._language import tree
+from playproof._language import calls, tree
 from playproof._language.expressions import checked, inferred
 from playproof._language.refusal import refuse, unsupported
 from playproof._language.scope import Meaning, Scope, Special
@@ -160,9 +160,10 @@ class Module:
         if isinstance(node, ast.ClassDef):
             return self._class(header, node)
         assert node.value
+        scope = Scope(self, calls.call)
         if isinstance(node, ast.AnnAssign):
-            return tree.Constant(*header, checked(Scope(self), node.value, self.annotation(node.annotation)))
-        return tree.Constant(*header, inferred(Scope(self), node.value))
+            return tree.Constant(*header, checked(scope, node.value, self.annotation(node.annotation)))
+        return tree.Constant(*header, inferred(scope, node.value))
 
     def _function(self, header: tuple[str, str, str, bool], node: ast.FunctionDef) -> tree.Function:
         signature = node.args
@@ -194,7 +195,7 @@ class Module:
             return tree.Function(
                 *header, (), parameters, result, (), native, self._library_module in _PERCEPTION
             )
-        scope = Scope(self, variables, variables=parameters)
+        scope = Scope(self, calls.call, variables, variables=parameters)
         return tree.Function(*header, variables, parameters, result, function_body(scope, node, result))
 
     def _class(self, header: tuple[str, str, str, bool], node: ast.ClassDef) -> RecordType | EnumType:
@@ -203,7 +204,7 @@ class Module:
             for item in node.body[ast.get_docstring(node) is not None :]
             if not isinstance(item, ast.Pass)
         ]
-        scope = Scope(self)
+        scope = Scope(self, calls.call)
         if [scope.global_meaning(base) for base in node.bases] == [Special("Enum")]:
             return EnumType(*header, _members(node, body))
         marks = [scope.global_meaning(decorator) for decorator in node.decorator_list]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from playproof._language import tree
+from playproof._language import calls, tree
 from playproof._language.module import Module, library
 from playproof._language.refusal import ModelError, refuse
 from playproof._language.scope import Scope, Special
@@ -131,7 +131,7 @@ def library_type(name: str) -> RecordType:
 class _Roles:
     def __init__(self, module: Module) -> None:
         self._module = module
-        self._scope = Scope(module)
+        self._scope = Scope(module, calls.call)
         self._meanings = {name: module.meaning(name, node) for name, node in module.declarations.items()}
         self._marked: dict[str, list[tuple[str, ast.expr]]] = {}
         for name, node in module.declarations.items():

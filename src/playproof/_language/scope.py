@@ -1,6 +1,7 @@
 """What the type checker knows at one point of a function, and how it converts between types."""
 
 import ast
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
@@ -32,6 +33,8 @@ class Scope:
     """`present` holds the names and `name.field` paths that are known not to be None."""
 
     names: Names
+    check_call: Callable[["Scope", ast.Call, Type | None], tree.Expression]
+    """Calls are built from expressions and may stand in them, so expressions reach their checker here."""
     type_parameters: tuple[Variable, ...] = ()
     assigned_somewhere: frozenset[str] = frozenset()
     variables: dict[str, Type] = field(default_factory=dict)

@@ -55,7 +55,7 @@ def _get(items: tuple[Value, ...], position: int, otherwise: Value) -> Value:
 
 def _remember_last(function: Callable[[Value], Value]) -> Callable[[Value], Value]:
     """Hashing a board costs more than most functions of it, so this goes by identity."""
-    last: tuple[Value, Value] = (object(), None)
+    last: tuple[object, Value] = (object(), None)
 
     def remembering(board: Value) -> Value:
         nonlocal last
@@ -69,7 +69,7 @@ def _remember_last(function: Callable[[Value], Value]) -> Callable[[Value], Valu
 
 def _remember_lookups(function: Callable[..., Value]) -> Callable[..., Value]:
     """As `_remember_last`, for a function whose other arguments are quick to hash."""
-    last: tuple[Value, dict[tuple[Value, ...], Value]] = (object(), {})
+    last: tuple[object, dict[tuple[Value, ...], Value]] = (object(), {})
 
     def remembering(fixed: Value, *others: Value) -> Value:
         nonlocal last
@@ -106,14 +106,16 @@ class Runner:
         self._board = board
         self._space: dict[str, Any] = {"__builtins__": {}, **_HELPERS}
 
-    def function(self, function: tree.Function) -> Callable[..., Value]:
+    def function(self, function: tree.Function) -> Callable[..., Any]:
+        """The caller says which type it returns, from the signature that the type checker confirmed."""
         self._define([function])
         compiled: Callable[..., Value] = self._space[_name(function)]
         return compiled
 
     def constant(self, constant: tree.Constant) -> Value:
         self._define([constant])
-        return self._space[_name(constant)]
+        value: Value = self._space[_name(constant)]
+        return value
 
     def _define(self, roots: Iterable[tree.Function | tree.Constant]) -> None:
         for item in tree.reach(*roots):

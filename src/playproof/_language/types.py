@@ -5,9 +5,29 @@ a pair of numbers. So values hash, compare and travel between processes with no 
 """
 
 from dataclasses import dataclass
-from typing import Any
 
-type Value = Any
+type Value = int | tuple[Value, ...] | None
+type Fields = tuple[Value, ...]
+"""The value of a record, such as a board or a state: its fields, in the order of their declaration."""
+type Drawing = tuple[int, int]
+"""The value of a picture: its mask and its colours."""
+type Boxes = tuple[tuple[int, int, int, int], ...]
+
+
+def as_int(value: Value) -> int:
+    """The value of something that the type checker knows to be a number, a bool or an enum member."""
+    assert isinstance(value, int)
+    return value
+
+
+def as_tuple(value: Value) -> tuple[Value, ...]:
+    """The value of something that the type checker knows to be a tuple, a record or a picture."""
+    assert isinstance(value, tuple)
+    return value
+
+
+def as_ints(value: Value) -> tuple[int, ...]:
+    return tuple(map(as_int, as_tuple(value)))
 
 
 @dataclass(frozen=True)

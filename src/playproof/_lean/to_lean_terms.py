@@ -13,6 +13,9 @@ from playproof._language.types import (
     Type,
     Value,
     Variable,
+    as_int,
+    as_ints,
+    as_tuple,
     components,
     is_generic,
 )
@@ -66,20 +69,22 @@ class Terms:
         """Data, for a place where Lean knows its type."""
         match kind:
             case Many(item):
-                return f"[{', '.join(self.value(item, each) for each in value)}]"
+                return f"[{', '.join(self.value(item, each) for each in as_tuple(value))}]"
             case Maybe(item):
                 return "none" if value is None else f"(some {self.value(item, value)})"
             case Fixed() | RecordType():
-                inner = ", ".join(map(self.value, components(kind), value))
+                inner = ", ".join(map(self.value, components(kind), as_tuple(value)))
                 return f"({inner})" if isinstance(kind, Fixed) else f"⟨{inner}⟩"
             case EnumType() if value in range(len(kind.members)):
-                return f"{self.names.of(kind)}.{safe(kind.members[value])}"
+                return f"{self.names.of(kind)}.{safe(kind.members[as_int(value)])}"
         if kind == PICTURE:
-            return f"⟨nat_lit {value[0]:#x}, nat_lit {value[1]:#x}⟩"
+            mask, colours = as_ints(value)
+            return f"⟨nat_lit {mask:#x}, nat_lit {colours:#x}⟩"
         if kind == BOOL:
             return "true" if value else "false"
-        digits = f"{abs(value):#x}" if value.bit_length() > 64 else str(abs(value))
-        return f"(-{digits})" if value < 0 else digits
+        number = as_int(value)
+        digits = f"{abs(number):#x}" if number.bit_length() > 64 else str(abs(number))
+        return f"(-{digits})" if number < 0 else digits
 
     def bindings(self, pattern: tree.Pattern, whole: str) -> list[str]:
         """`let` lines that take apart the value named `whole`."""

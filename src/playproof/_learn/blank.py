@@ -1,9 +1,9 @@
 """The theory to beat: the screen is all scenery, and nothing changes."""
 
-from playproof._language.types import Value
 from playproof._learn.draft import Draft
 from playproof._learn.evidence import Evidence, Stay, Trial
 from playproof._learn.theory import Advice, Theory
+from playproof._learn.values import Value
 from playproof._record.screens import as_grid
 
 

@@ -10,13 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from playproof._language.model import Aimed, Model
-from playproof._language.types import Value
 from playproof._learn import spelling
 from playproof._learn.draft import Condition, Draft, Field, any_of, guard, rule
 from playproof._learn.evidence import Stay
 from playproof._learn.gauges import emptied
 from playproof._learn.lives import lives_draft, lives_of
 from playproof._learn.theory import Theory
+from playproof._learn.values import Value
 from playproof._record.steps import CLICK_ID, Outcome
 from playproof.model import Bar, Rounding, bar_length, emptied_length
 

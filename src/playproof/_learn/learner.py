@@ -8,7 +8,6 @@ from contextlib import contextmanager
 
 from playproof._language.model import load
 from playproof._language.refusal import ModelError
-from playproof._language.types import Value
 from playproof._learn.blank import Blank
 from playproof._learn.canvas.theory import canvas_theories
 from playproof._learn.evidence import Evidence, Stay, Trial
@@ -19,6 +18,7 @@ from playproof._learn.printing import finished
 from playproof._learn.rehearsal import Rehearsal
 from playproof._learn.theory import PLANNING, Advice, Candidates, Obstacle, Theory
 from playproof._learn.tiles.theory import tile_theories
+from playproof._learn.values import Value
 from playproof._learn.walk.theory import walk_theories
 from playproof._learn.wanderer import Wanderer
 from playproof._record.book import Book

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playproof._language.model import picture_of
+from playproof._language.types import Drawing
 from playproof._record.screens import SIDE, Screen, as_grid
 from playproof._record.steps import CLICK_ID, Action
-from playproof.model import Box, Picture
+from playproof.model import Box
 from playproof.model._pictures import _nonzero_digits, _pack, _unpack
 
 type Mask = NDArray[np.bool_]
@@ -34,7 +35,7 @@ def from_digits(digits: int) -> Mask:
     return as_grid(_unpack(digits)) > 0
 
 
-def misdrawn(picture: Picture, screen: Screen) -> int:
+def misdrawn(picture: Drawing, screen: Screen) -> int:
     """The drawn pixels that are not the screen's, as digits."""
     mask, colours = picture
     return _nonzero_digits(picture_of(screen).colours & mask ^ colours)

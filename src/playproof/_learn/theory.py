@@ -7,11 +7,11 @@ from functools import cached_property, lru_cache, partial
 from typing import Literal
 
 from playproof._language.model import Level, Model, load, picture_of
-from playproof._language.types import Value
 from playproof._learn.draft import LIVES, Condition, Draft
 from playproof._learn.evidence import Evidence, Stay, Trial
 from playproof._learn.explorer import Guide
 from playproof._learn.pixels import as_digits, misdrawn
+from playproof._learn.values import Value
 from playproof._learn.wanderer import Outing
 from playproof._record.screens import Screen
 from playproof._record.steps import Action, Outcome

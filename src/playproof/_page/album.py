@@ -5,8 +5,8 @@ import zlib
 
 import numpy as np
 
+from playproof._language.types import Drawing
 from playproof._record.screens import PALETTE, PIXELS, SIDE
-from playproof.model import Picture
 from playproof.model._pictures import _unpack
 
 UNDRAWN = len(PALETTE)
@@ -30,7 +30,7 @@ class Album:
         return {name: base64.b64encode(zlib.compress(data)).decode() for name, data in parts.items()}
 
 
-def pixels_of(picture: Picture) -> bytes:
+def pixels_of(picture: Drawing) -> bytes:
     """A model's drawing, with `UNDRAWN` where it has no colour."""
     mask, colours = (np.frombuffer(_unpack(number), np.uint8) for number in picture)
     return np.where(mask, colours, UNDRAWN).astype(np.uint8).tobytes()

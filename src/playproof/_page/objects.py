@@ -7,9 +7,23 @@ import numpy as np
 
 from playproof._language.model import Model
 from playproof._language.program import library_type
-from playproof._language.types import INT, Fixed, Many, Maybe, RecordType, Type, Value, blank, components
+from playproof._language.types import (
+    INT,
+    Drawing,
+    Fields,
+    Fixed,
+    Many,
+    Maybe,
+    RecordType,
+    Type,
+    Value,
+    as_ints,
+    as_tuple,
+    blank,
+    components,
+)
 from playproof._record.screens import SIDE, Grid, as_grid
-from playproof.model import Box, Picture
+from playproof.model import Box
 from playproof.model._pictures import _nonzero_digits, _unpack
 
 _MAX_LABELS = 255
@@ -31,13 +45,13 @@ class Labeller:
         self._model = model
         self._box = library_type("Box")
         self._numbers = {Label("", ""): 0}
-        self._board: Value = None
+        self._board: Fields | None = None
 
     @property
     def labels(self) -> tuple[Label, ...]:
         return tuple(self._numbers)
 
-    def maps(self, board: Value, state: Value, drawn: Picture) -> tuple[bytes, bytes]:
+    def maps(self, board: Fields, state: Fields, drawn: Drawing) -> tuple[bytes, bytes]:
         """One map of the boxes that the model holds, and one of the fields that its drawing depends on."""
         program, draw = self._model.program, self._model.draw
         if board is not self._board:
@@ -53,7 +67,7 @@ class Labeller:
         changes = [(label, draw(board, other)) for label, other in _without("state", program.state, state)]
         return boxes.tobytes(), self._traced(drawn, changes, self._board_fields.copy()).tobytes()
 
-    def _traced(self, drawn: Picture, changes: list[tuple[Label, Picture]], grid: Grid) -> Grid:
+    def _traced(self, drawn: Drawing, changes: list[tuple[Label, Drawing]], grid: Grid) -> Grid:
         """Gives each drawn pixel to the field that changes it and the fewest others."""
         mask, colours = drawn
         changed = [
@@ -65,21 +79,21 @@ class Labeller:
                 grid[as_grid(_unpack(digits)) > 0] = self._number(label)
         return grid
 
-    def _held(self, role: str, record: RecordType, value: Value) -> Iterator[tuple[Label, Box]]:
+    def _held(self, role: str, record: RecordType, value: Fields) -> Iterator[tuple[Label, Box]]:
         for (name, kind), item in zip(record.fields.items(), value):
             yield from self._boxes(kind, item, Label("", f"{role}.{name}"))
 
     def _boxes(self, kind: Type, value: Value, label: Label) -> Iterator[tuple[Label, Box]]:
         if kind is self._box:
-            yield label, Box(*value)
+            yield label, Box(*as_ints(value))
         elif isinstance(kind, Maybe) and value is not None:
             yield from self._boxes(kind.item, value, label)
         elif isinstance(kind, Many) and components(kind.item):
-            for item in value:
+            for item in as_tuple(value):
                 yield from self._boxes(kind.item, item, label)
         elif isinstance(kind, Fixed | RecordType):
             inner = Label(kind.name, label.field) if isinstance(kind, RecordType) else label
-            for part, item in zip(components(kind), value):
+            for part, item in zip(components(kind), as_tuple(value)):
                 yield from self._boxes(part, item, inner)
 
     def _number(self, label: Label) -> int:
@@ -88,7 +102,7 @@ class Labeller:
         return self._numbers.get(label, 0)
 
 
-def _without(role: str, record: RecordType, value: Value) -> Iterator[tuple[Label, Value]]:
+def _without(role: str, record: RecordType, value: Fields) -> Iterator[tuple[Label, Fields]]:
     """The value with each field in turn emptied, or moved off the screen. A model can draw any value."""
     for position, (name, kind) in enumerate(record.fields.items()):
         item = kind.item if isinstance(kind, Many | Maybe) else kind

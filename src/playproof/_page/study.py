@@ -7,7 +7,7 @@ from typing import NamedTuple
 from playproof._check import Report, Wrong, check
 from playproof._child import watchdog
 from playproof._language.model import Model, load
-from playproof._language.types import Value
+from playproof._language.types import Fields
 from playproof._page.album import Album, pixels_of
 from playproof._page.objects import Label, Labeller
 from playproof._page.parts import Part, explaining, parts_of
@@ -43,7 +43,7 @@ def study(source: str, record: Record, claims: Claims | None) -> tuple[Study, Ga
     file = generate(source, record, claims) if claims else None
     report = _report(model, record, file)
     album, labeller = Album(), Labeller(model)
-    pictures: dict[tuple[int, Value], tuple[int, int, int]] = {}
+    pictures: dict[tuple[int, Fields], tuple[int, int, int]] = {}
     views = []
     for board, state, names, wrong in _moments(model, report):
         key = id(board), state  # The report keeps every board alive, and boards are slow to hash.
@@ -67,7 +67,7 @@ def _report(model: Model, record: Record, file: GameFile | None) -> Report:
     return replace(report, visits=tuple(certified.get((v.play, v.number), v) for v in report.visits))
 
 
-def _moments(model: Model, report: Report) -> Iterator[tuple[Value, Value, tuple[str, ...], Wrong | None]]:
+def _moments(model: Model, report: Report) -> Iterator[tuple[Fields, Fields, tuple[str, ...], Wrong | None]]:
     for visit in report.visits:
         yield visit.level.board, visit.start, (), visit.opening_wrong
         for step in visit.steps:

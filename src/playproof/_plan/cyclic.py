@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations, pairwise, product
 
 from playproof._language.model import Aimed, Model
-from playproof._language.types import Value
+from playproof._language.types import Fields, as_ints
 from playproof._plan.results import Exhausted, OutOfBudget
 from playproof._plan.structure import Cyclic
 
@@ -25,12 +25,12 @@ class Puzzle:
 
 
 def puzzle_of(
-    model: Model, shape: Cyclic, board: Value, state: Value, moves: Iterable[Aimed]
+    model: Model, shape: Cyclic, board: Fields, state: Fields, moves: Iterable[Aimed]
 ) -> Puzzle | None:
     run = model.runner.function
     writers = [(rule, found) for rule, found in zip(model.rules, shape.rules) if found]
     periods = {run(found.period)(board, state, Aimed(0)) for _, found in writers}
-    phases = state[model.program.state.position(shape.wanted.field)]
+    phases = as_ints(state[model.program.state.position(shape.wanted.field)])
     period = min(periods)
     if len(periods) > 1 or not 0 < period <= _LONGEST_PERIOD or any(p not in range(period) for p in phases):
         return None

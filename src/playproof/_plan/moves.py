@@ -6,7 +6,7 @@ from functools import lru_cache
 from playproof._language import flow
 from playproof._language.model import NO_TARGET, Aimed, Model
 from playproof._language.program import Program
-from playproof._language.types import Value
+from playproof._language.types import Fields
 from playproof._record.screens import SIDE
 from playproof._record.steps import CLICK_ID, KEY_IDS, Action
 
@@ -29,7 +29,7 @@ def as_action(move: Aimed) -> Action:
 class Moves:
     """The distinct moves on one board, among the action ids on offer."""
 
-    def __init__(self, model: Model, board: Value, offered: Iterable[int]) -> None:
+    def __init__(self, model: Model, board: Fields, offered: Iterable[int]) -> None:
         self._model, self._board = model, board
         ids = set(offered)
         self._keys = tuple(Aimed(key) for key in KEY_IDS if key in ids)
@@ -39,7 +39,7 @@ class Moves:
         targets = model.program.targets
         self._targets_move = bool(self._clicks and targets and flow.reads(targets, 1))
 
-    def __call__(self, state: Value) -> tuple[Aimed, ...]:
+    def __call__(self, state: Fields) -> tuple[Aimed, ...]:
         if self._fixed is None or self._targets_move:
             boxes = self._model.targets(self._board, state)
             self._fixed = self._keys + (_clicks(boxes, self._by_target) if self._clicks else ())

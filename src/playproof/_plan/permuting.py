@@ -7,7 +7,7 @@ from operator import itemgetter
 from playproof._language import flow, tree
 from playproof._language.model import Aimed, Model
 from playproof._language.program import Guarded
-from playproof._language.types import Value
+from playproof._language.types import Fields, as_ints
 from playproof._plan.moves import ignores_coordinates
 from playproof._plan.results import Exhausted, Limits, OutOfBudget
 from playproof._plan.structure import Wanted, wanted_of
@@ -31,15 +31,15 @@ def permuted_field(model: Model) -> Wanted | None:
 
 
 def shortest_route(
-    model: Model, wanted: Wanted, board: Value, state: Value, moves: Sequence[Aimed], limits: Limits
+    model: Model, wanted: Wanted, board: Fields, state: Fields, moves: Sequence[Aimed], limits: Limits
 ) -> list[Aimed] | Exhausted | OutOfBudget:
     """Losses are left out of account. If the demands fix every wanted value, it searches from both ends."""
     position = model.program.state.position(wanted.field)
-    values, demands = state[position], model.runner.function(wanted.demands)(board, state)
+    values, demands = as_ints(state[position]), model.runner.function(wanted.demands)(board, state)
     if len(values) < 2 or any(cell not in range(len(values)) for cell, _ in demands):
         return OutOfBudget()
     numbered = (*state[:position], tuple(range(len(values))), *state[position + 1 :])
-    orders = {model.apply(board, numbered, move)[position]: move for move in moves}
+    orders = {as_ints(model.apply(board, numbered, move)[position]): move for move in moves}
     named = {value for _, allowed in demands for value in allowed}
     start = tuple(value if value in named else _UNWANTED for value in values)
     fixed = {cell: allowed[0] for cell, allowed in demands if allowed}

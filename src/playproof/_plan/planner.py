@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from playproof._language.model import Level, Model
-from playproof._language.types import Value
+from playproof._language.types import Fields
 from playproof._plan.cyclic import fewest, puzzle_of
 from playproof._plan.moves import Moves, as_action
 from playproof._plan.permuting import permuted_field, shortest_route
@@ -12,7 +12,7 @@ from playproof._plan.search import breadth_first
 from playproof._plan.structure import cyclic_of
 
 
-def plan(model: Model, level: Level, state: Value, offered: Iterable[int], limits: Limits) -> Result:
+def plan(model: Model, level: Level, state: Fields, offered: Iterable[int], limits: Limits) -> Result:
     """A win from `state` without a reset, using only the action ids on offer."""
     moves = Moves(model, level.board, offered)
     if model.program.wins is None:
@@ -23,7 +23,7 @@ def plan(model: Model, level: Level, state: Value, offered: Iterable[int], limit
     )
 
 
-def _by_algebra(model: Model, level: Level, state: Value, moves: Moves) -> Result | None:
+def _by_algebra(model: Model, level: Level, state: Fields, moves: Moves) -> Result | None:
     shape = cyclic_of(model.program)
     puzzle = shape and puzzle_of(model, shape, level.board, state, moves(state))
     if not shape or not puzzle:
@@ -38,7 +38,7 @@ def _by_algebra(model: Model, level: Level, state: Value, moves: Moves) -> Resul
     return Exhausted() if shape.wanted.is_whole_goal else None
 
 
-def _by_permuting(model: Model, level: Level, state: Value, moves: Moves, limits: Limits) -> Result | None:
+def _by_permuting(model: Model, level: Level, state: Fields, moves: Moves, limits: Limits) -> Result | None:
     if not (wanted := permuted_field(model)):
         return None
     route = shortest_route(model, wanted, level.board, state, moves(state), limits)

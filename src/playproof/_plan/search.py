@@ -6,16 +6,16 @@ from collections import deque
 from collections.abc import Callable, Iterable
 
 from playproof._language.model import Aimed, Model
-from playproof._language.types import Value
+from playproof._language.types import Fields
 from playproof._plan.moves import Moves, as_action
 from playproof._plan.results import Exhausted, Found, Limits, OutOfBudget, Result
 from playproof._record.steps import Action
 
-type _Parents = dict[Value, tuple[Value, Action | Aimed] | None]
+type _Parents = dict[Fields, tuple[Fields, Action | Aimed] | None]
 
 
 def breadth_first(
-    model: Model, board: Value, start: Value, moves: Moves, limits: Limits, goal: Callable[[Value], bool]
+    model: Model, board: Fields, start: Fields, moves: Moves, limits: Limits, goal: Callable[[Fields], bool]
 ) -> Result:
     """The fewest actions to a state that satisfies `goal`, never going on from a win or a loss."""
     if goal(start):
@@ -40,10 +40,10 @@ def breadth_first(
 
 
 def best_first(
-    start: Value,
-    successors: Callable[[Value], Iterable[tuple[Action, Value]]],
-    goal: Callable[[Value], bool],
-    estimate: Callable[[Value], float],
+    start: Fields,
+    successors: Callable[[Fields], Iterable[tuple[Action, Fields]]],
+    goal: Callable[[Fields], bool],
+    estimate: Callable[[Fields], float],
     limits: Limits,
 ) -> Result:
     """A short way to `goal`, by moves made plus `estimate`. A state estimated at infinity is a dead end."""
@@ -66,7 +66,7 @@ def best_first(
 
 
 def climb(
-    model: Model, board: Value, start: Value, moves: Moves, estimate: Callable[[Value], float]
+    model: Model, board: Fields, start: Fields, moves: Moves, estimate: Callable[[Fields], float]
 ) -> Found | None:
     """A win by moves that each lower `estimate`, if there always is one. It takes the next, not the best."""
     state, left, last = start, estimate(start), 0
@@ -84,7 +84,7 @@ def climb(
     return Found(tuple(actions))
 
 
-def _route(parents: _Parents, state: Value) -> Found:
+def _route(parents: _Parents, state: Fields) -> Found:
     moves = []
     while (link := parents[state]) is not None:
         state, move = link

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from playproof._check import check
 from playproof._child import Child
 from playproof._language.model import Level, Model, load, picture_of
-from playproof._language.types import Value
+from playproof._language.types import Fields
 from playproof._plan import Found, Limits, plan
 from playproof._record.steps import RESET, Action, Outcome, Play, Record, Step
 
@@ -58,7 +58,7 @@ def route(source: str, play: Play, limits: Limits) -> list[Expected]:
     model = load(source)
     visit = check(model, Record("", (play,))).visits[-1]
     level, state = visit.now
-    starts: list[tuple[tuple[Action, ...], Level, Value]] = []
+    starts: list[tuple[tuple[Action, ...], Level, Fields]] = []
     starts += [((), level, state)] if play.latest.state == "NOT_FINISHED" else []
     starts += [] if play.reset_would_restart else [((RESET,), visit.level, state)]
     for prefix, level, state in starts:
@@ -68,7 +68,9 @@ def route(source: str, play: Play, limits: Limits) -> list[Expected]:
     return []
 
 
-def expectations(model: Model, level: Level, state: Value, actions: tuple[Action, ...]) -> Iterator[Expected]:
+def expectations(
+    model: Model, level: Level, state: Fields, actions: tuple[Action, ...]
+) -> Iterator[Expected]:
     for action in actions:
         state, _ = model.step(level, state, action)
         yield Expected(action, *model.draw(level.board, state), model.outcome(level.board, state))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from playproof._language.model import Level, Model
-from playproof._language.types import Value
+from playproof._language.types import Fields
 from playproof._plan.cyclic import fewest, puzzle_of
 from playproof._plan.structure import cyclic_of
 from playproof._prove.demands import demands_of, resets_to_fresh
@@ -23,7 +23,7 @@ class _GiveUp(Exception):
     """The claim is false, or its argument would be too long."""
 
 
-def find_cycling(model: Model, level: Level, start: Value, limit: int | None, nodes: int) -> Cycling | None:
+def find_cycling(model: Model, level: Level, start: Fields, limit: int | None, nodes: int) -> Cycling | None:
     program = model.program
     shape = cyclic_of(program)
     if shape is None or not resets_to_fresh(program, shape.wanted.field):

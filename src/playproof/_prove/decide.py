@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from playproof._language.model import Level
-from playproof._language.types import Value
+from playproof._language.types import Fields
 from playproof._lean.values import stored_start
 from playproof._plan import Found, plan
 from playproof._plan.moves import EVERY_ID, Moves
@@ -27,7 +27,7 @@ class Decider:
 
     theories: list[Theory]
     level: Level
-    start: Value
+    start: Fields
     effort: Effort
     known: Win | None = None
     plain: bool = False
@@ -71,23 +71,24 @@ class Decider:
         arguments = []
         for theory in self.theories:
             if (certificate := self._certificate(theory, limit)) is None:
-                return replace(finding, verdict="unknown", arguments=(), **self._obstacle(theory, limit))
+                reason, experiment = self._obstacle(theory, limit)
+                return replace(finding, verdict="unknown", arguments=(), reason=reason, experiment=experiment)
             arguments.append(Argument(theory.rivals, None, certificate))
         assert arguments[0].certificate
         explainer = Explainer(self.theories[0].model, self.level, self.start)
         reason, marks = explainer.explain(arguments[0].certificate, limit)
         return replace(finding, arguments=tuple(arguments), reason=reason, marks=marks)
 
-    def _obstacle(self, theory: Theory, limit: int | None) -> dict[str, Value]:
+    def _obstacle(self, theory: Theory, limit: int | None) -> tuple[str, str | None]:
         for rival in self.theories[max(1, self.theories.index(theory)) :]:
             win = self._win(rival)
             if win is not None and (limit is None or len(win) <= limit):
                 route = ", ".join(map(str, win))
-                return {
-                    "reason": f"Under {rival}, which fits the record too, {len(win)} actions win.",
-                    "experiment": f"Play {route}. That wins under {rival}, and not under the model.",
-                }
-        return {"reason": f"No certificate was found within the limits under {theory}."}
+                return (
+                    f"Under {rival}, which fits the record too, {len(win)} actions win.",
+                    f"Play {route}. That wins under {rival}, and not under the model.",
+                )
+        return f"No certificate was found within the limits under {theory}.", None
 
     def _certificate(self, theory: Theory, limit: int | None) -> Certificate | None:
         model, level, start = theory.model, self.level, self.start

@@ -5,7 +5,7 @@ from itertools import combinations
 from playproof._language import flow
 from playproof._language.model import Level, Model
 from playproof._language.program import Program
-from playproof._language.types import Value
+from playproof._language.types import Fields, as_ints
 from playproof._plan.structure import Wanted, wanted_of
 from playproof._prove.derived import is_conserved
 from playproof._store.claims import Clash, Shortage
@@ -33,12 +33,12 @@ def find_clash(model: Model, level: Level) -> Clash | None:
     return None
 
 
-def find_shortage(model: Model, level: Level, start: Value) -> Shortage | None:
+def find_shortage(model: Model, level: Level, start: Fields) -> Shortage | None:
     program = model.program
     for wanted in wanted_of(program):
         position = program.state.position(wanted.field)
         if is_conserved(program, wanted.field) and resets_to_fresh(program, wanted.field):
-            cells, demands = start[position], demands_of(model, wanted, level)
+            cells, demands = as_ints(start[position]), demands_of(model, wanted, level)
             wishes = sorted({tuple(sorted(set(values))) for _, values in demands})
             unions = (part for size in range(1, _LARGEST_UNION + 1) for part in combinations(wishes, size))
             for values in (tuple(sorted({value for wish in union for value in wish})) for union in unions):

@@ -11,7 +11,7 @@ from playproof._check import Report, check
 from playproof._child import watchdog
 from playproof._errors import BadInput
 from playproof._language.model import Level, load
-from playproof._language.types import Value
+from playproof._language.types import Fields
 from playproof._lean.values import screen_digits, stored_start
 from playproof._prove.decide import Decider, Win
 from playproof._prove.derived import derivable
@@ -102,7 +102,7 @@ class Prover:
         opening = screen_asked(self._record, Question(number))
         return ((number, *scene) for scene in altered(self.model, opening, number, _SCENE_TRIES_PER_LEVEL))
 
-    def _doubt(self, question: Question, level: Level, start: Value) -> str | None:
+    def _doubt(self, question: Question, level: Level, start: Fields) -> str | None:
         """Why a theorem about the model would say nothing about this screen."""
         if wrong := self.report.on_levels((question.level,)).first_wrong:
             return f"The model is wrong on this level, at {wrong}."
@@ -113,7 +113,7 @@ class Prover:
         return None
 
     def _finding(
-        self, question: Question, level: Level, start: Value, effort: Effort, plain: bool = False
+        self, question: Question, level: Level, start: Fields, effort: Effort, plain: bool = False
     ) -> Finding:
         known = self._recorded_win(question.level) if question.screen is None else None
         decider = Decider(self.theories or [Theory((), self.model)], level, start, effort, known, plain)

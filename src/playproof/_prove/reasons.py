@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from playproof._language.model import Level, Model
-from playproof._language.types import Many, RecordType, Value
+from playproof._language.types import Fields, Many, RecordType, Value, as_ints, as_tuple
 from playproof._plan.structure import Wanted, cyclic_of, wanted_of
 from playproof._prove.cycles import leaves
 from playproof._prove.demands import demands_of, needing
@@ -24,7 +24,7 @@ class Explainer:
 
     model: Model
     level: Level
-    start: Value
+    start: Fields
 
     def explain(self, certificate: Certificate, limit: int | None) -> Explanation:
         if isinstance(certificate, Table):
@@ -56,7 +56,7 @@ class Explainer:
     def _shortage(self, wanted: Wanted, shortage: Shortage) -> Explanation:
         needy = sorted(needing(demands_of(self.model, wanted, self.level), shortage.values))
         cells, marks = self._cells(wanted, needy)
-        held = self.start[self.model.program.state.position(wanted.field)]
+        held = as_ints(self.start[self.model.program.state.position(wanted.field)])
         values = " or ".join(map(str, shortage.values))
         there = sum(value in shortage.values for value in held)
         return (
@@ -105,7 +105,7 @@ class Explainer:
 
     def _cell_box(self, wanted: Wanted, cell: int) -> Rectangle | None:
         position = self.model.program.state.position(wanted.field)
-        values = self.start[position]
+        values = as_ints(self.start[position])
         for value in (
             [*dict.fromkeys(values), -1][:_VALUES_TRIED] + [0, 1] if cell in range(len(values)) else ()
         ):
@@ -122,15 +122,16 @@ class Explainer:
         for position, kind in enumerate(self.model.program.board.fields.values()):
             if not (isinstance(kind, Many) and isinstance(kind.item, RecordType)):
                 continue
-            for index in range(len(board[position])):
-                without = _with(board, position, board[position][:index] + board[position][index + 1 :])
+            objects = as_tuple(board[position])
+            for index in range(len(objects)):
+                without = _with(board, position, objects[:index] + objects[index + 1 :])
                 left = Counter(demands_of(self.model, wanted, Level(without, self.level.fresh)))
                 blamed = left <= demands and any(lost == cell for lost, _ in demands - left)
                 if blamed and (box := self._difference(without, self.start)):
                     found.append((kind.item.name, box))
         return found
 
-    def _difference(self, board: Value, state: Value) -> Rectangle | None:
+    def _difference(self, board: Fields, state: Fields) -> Rectangle | None:
         first, second = self.model.draw(self.level.board, self.start), self.model.draw(board, state)
         digits = _unpack(_nonzero_digits(first[0] ^ second[0] | first[1] ^ second[1]))
         pixels = [divmod(index, SIDE) for index, differs in enumerate(digits) if differs]
@@ -140,7 +141,7 @@ class Explainer:
         return min(columns), min(rows), max(columns) - min(columns) + 1, max(rows) - min(rows) + 1
 
 
-def _with(values: Value, position: int, value: Value) -> Value:
+def _with(values: Fields, position: int, value: Value) -> Fields:
     return (*values[:position], value, *values[position + 1 :])
 
 

@@ -9,12 +9,16 @@ from playproof._language.relevance import irrelevant_fields
 from playproof._language.types import (
     BOOL,
     PICTURE,
+    Fields,
     Fixed,
     Many,
     Maybe,
     RecordType,
     Type,
     Value,
+    as_int,
+    as_ints,
+    as_tuple,
     blank,
     components,
 )
@@ -26,7 +30,7 @@ from playproof._store.claims import Packed, Table
 _PAGE_BITS = 8192
 
 
-def choices(model: Model, board: Value, state: Value) -> list[Aimed]:
+def choices(model: Model, board: Fields, state: Fields) -> list[Aimed]:
     """The actions that stand for every input but a reset, in the order that Lean lists them."""
     keys = [Aimed(key) for key in KEY_IDS]
     if _by_target(model.program):
@@ -35,7 +39,7 @@ def choices(model: Model, board: Value, state: Value) -> list[Aimed]:
 
 
 def find_table(
-    model: Model, level: Level, start: Value, limit: int | None, edges: int, *, may_forget: bool
+    model: Model, level: Level, start: Fields, limit: int | None, edges: int, *, may_forget: bool
 ) -> Table | None:
     """Leaving out what a win does not depend on, such as a counter, often makes the table far smaller."""
     forget = irrelevant_fields(model.program) if may_forget else ()
@@ -47,12 +51,12 @@ _by_target = lru_cache(maxsize=64)(ignores_coordinates)
 
 
 def _table(
-    model: Model, level: Level, start: Value, limit: int | None, edges: int, forget: tuple[str, ...]
+    model: Model, level: Level, start: Fields, limit: int | None, edges: int, forget: tuple[str, ...]
 ) -> Table | None:
     board, kind = level.board, model.program.state
     blanks = {kind.position(name): blank(kind.fields[name]) for name in forget}
 
-    def view(state: Value) -> Value:
+    def view(state: Fields) -> Fields:
         return tuple(blanks.get(position, value) for position, value in enumerate(state))
 
     states, depths, successors = [view(start)], [0], list[list[int]]()
@@ -81,7 +85,7 @@ def _table(
 
 
 def packed_table(
-    kind: Type, forget: tuple[str, ...], states: list[Value], depths: list[int], successors: list[list[int]]
+    kind: Type, forget: tuple[str, ...], states: list[Fields], depths: list[int], successors: list[list[int]]
 ) -> Table:
     digits = [list(_digits(kind, state)) for state in states]
     width = max([1, *(number.bit_length() for row in digits for number, bits in row if bits is None)])
@@ -99,17 +103,18 @@ def packed_table(
 def _digits(kind: Type, value: Value) -> Iterator[tuple[int, int | None]]:
     """What `Value.unpack` reads, in order: numbers with their bits, or None for the table's width."""
     if isinstance(kind, Many | Maybe):
-        items = value if isinstance(kind, Many) else () if value is None else (value,)
+        items = as_tuple(value) if isinstance(kind, Many) else () if value is None else (value,)
         yield len(items), None
         yield from (digit for item in items for digit in _digits(kind.item, item))
     elif isinstance(kind, Fixed | RecordType):
-        yield from (digit for pair in zip(components(kind), value) for digit in _digits(*pair))
+        yield from (digit for pair in zip(components(kind), as_tuple(value)) for digit in _digits(*pair))
     elif kind == PICTURE:
-        yield from ((number, 4 * PIXELS) for number in value)
+        yield from ((number, 4 * PIXELS) for number in as_ints(value))
     elif kind == BOOL:
-        yield int(value), 1
+        yield int(as_int(value)), 1
     else:
-        yield from ((int(value < 0), 1), (~value if value < 0 else value, None))
+        whole = as_int(value)
+        yield from ((int(whole < 0), 1), (~whole if whole < 0 else whole, None))
 
 
 def _packed(numbers: Sequence[int]) -> Packed:

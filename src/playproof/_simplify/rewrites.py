@@ -12,7 +12,7 @@ from playproof._language.model import Model, load
 from playproof._language.program import parse_model
 from playproof._language.refusal import ModelError
 from playproof._language.revisions import revisions
-from playproof._language.types import Value
+from playproof._language.types import Fields
 from playproof._language.worker import in_worker
 from playproof._record.book import Book, Moment
 from playproof._record.steps import Record
@@ -63,7 +63,7 @@ class Standard:
                 return False
         return True
 
-    def _states(self, model: Model) -> Iterator[Value]:
+    def _states(self, model: Model) -> Iterator[Fields]:
         for (_, visit), verdict in zip(self._record.visits(), self.report.visits):
             state = verdict.start
             for step in visit.steps:

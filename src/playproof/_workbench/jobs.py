@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from playproof._check import StepVerdict, Truth, VisitVerdict, Wrong, check, check_visit
 from playproof._language.model import Level, load, picture_of
 from playproof._language.program import Program
-from playproof._language.types import Value
+from playproof._language.types import Fields
 from playproof._plan import Found, Limits, Result, plan
 from playproof._record.screens import Screen
 from playproof._record.steps import RESET, Outcome, Play, Record, Step, Visit
 from playproof._workbench.spelling import fields_text
-from playproof.model import stack
+from playproof.model import Picture, stack
 from playproof.model._pictures import _unpack
 
 _LONGEST_FIELD = 1500
@@ -23,7 +23,7 @@ class Position:
     """Where the model has the first play. `level` is what a reset goes back to."""
 
     level: Level
-    now: tuple[Level, Value]
+    now: tuple[Level, Fields]
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,8 @@ def inside(source: str, play: Play, opening: bool) -> Inside:
         lines = [f"Rules fired: {', '.join(verdict.fired) or 'none'}. The model says {verdict.outcome}."]
     lines += ["The model's state:", *fields_text(model.program.state, state, _LONGEST_FIELD)]
     lines.append(f"Wrong: {wrong.cause}." if wrong else "The model is right here.")
-    return Inside(tuple(lines), _unpack(stack((picture_of(screen), model.draw(board, state))).colours))
+    drawn = Picture(*model.draw(board, state))
+    return Inside(tuple(lines), _unpack(stack((picture_of(screen), drawn)).colours))
 
 
 def _judged(program: Program, step: Step, verdict: StepVerdict) -> Iterator[tuple[str, bool]]:

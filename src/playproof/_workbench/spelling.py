@@ -5,7 +5,20 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from playproof._errors import BadInput
-from playproof._language.types import PICTURE, EnumType, Fixed, Many, Maybe, RecordType, Type, Value
+from playproof._language.types import (
+    PICTURE,
+    EnumType,
+    Fields,
+    Fixed,
+    Many,
+    Maybe,
+    RecordType,
+    Type,
+    Value,
+    as_int,
+    as_ints,
+    as_tuple,
+)
 from playproof._record.actions import parse_action
 from playproof._record.screens import PIXELS, SIDE, Screen
 from playproof._record.steps import CLICK_ID, RESET, Action
@@ -69,19 +82,19 @@ def value_text(kind: Type, value: Value) -> str:
         case Maybe(item) if value is not None:
             return value_text(item, value)
         case Many(item):
-            return f"({', '.join(value_text(item, each) for each in value)})"
+            return f"({', '.join(value_text(item, each) for each in as_tuple(value))})"
         case Fixed(items):
-            return f"({', '.join(map(value_text, items, value))})"
+            return f"({', '.join(map(value_text, items, as_tuple(value)))})"
         case RecordType():
-            return f"{kind.name}({', '.join(map(value_text, kind.fields.values(), value))})"
+            return f"{kind.name}({', '.join(map(value_text, kind.fields.values(), as_tuple(value)))})"
         case EnumType():
-            return f"{kind.name}.{kind.members[value]}"
+            return f"{kind.name}.{kind.members[as_int(value)]}"
     if kind == PICTURE:
-        return f"<{value[0].bit_count() // 4} pixels>"
+        return f"<{as_ints(value)[0].bit_count() // 4} pixels>"
     return hex(value) if isinstance(value, int) and value.bit_length() > 64 else str(value)
 
 
-def fields_text(record: RecordType, value: Value, limit: int) -> list[str]:
+def fields_text(record: RecordType, value: Fields, limit: int) -> list[str]:
     lines = (
         f"  {name} = {value_text(kind, item)}" for (name, kind), item in zip(record.fields.items(), value)
     )

@@ -6,7 +6,6 @@ from functools import cached_property, partial
 import numpy as np
 
 from playproof._language.model import picture_of
-from playproof._language.types import Value
 from playproof._learn.canvas.easel import Easel, easels_of, sighting
 from playproof._learn.canvas.text import MATCHING, canvas_draft
 from playproof._learn.canvas.tool import Tool, Trigger, tool_of
@@ -14,6 +13,7 @@ from playproof._learn.draft import Draft
 from playproof._learn.evidence import Evidence, Stay
 from playproof._learn.pixels import as_digits, click_on, inside, mask_of
 from playproof._learn.theory import PLANNING, Advice, Candidates, Theory, compiled_tests
+from playproof._learn.values import Value
 from playproof._record.screens import as_grid
 from playproof._record.steps import CLICK_ID, RESET_ID, UNDO_ID, Action
 from playproof.model import crop

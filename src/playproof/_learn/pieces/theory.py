@@ -4,7 +4,6 @@ from collections import deque
 from functools import cached_property, partial
 
 from playproof._language.model import Aimed, Model, picture_of
-from playproof._language.types import Value
 from playproof._learn.draft import Draft
 from playproof._learn.evidence import Evidence, Stay, Trial
 from playproof._learn.pieces.goals import Goal, goals_of
@@ -16,6 +15,7 @@ from playproof._learn.pieces.text import Choosing, Writer
 from playproof._learn.pieces.tracking import trackings
 from playproof._learn.pixels import areas, click_within, misdrawn
 from playproof._learn.theory import PLANNING, Advice, Candidates, Obstacle, Test, Theory, compiled_tests
+from playproof._learn.values import Value
 from playproof._record.screens import SIDE
 from playproof._record.steps import CLICK_ID, RESET, UNDO_ID, Action, Outcome
 from playproof.model import Box, moved, put
@@ -92,7 +92,7 @@ class _Pieces(Theory):
     def misses(self, stay: Stay, position: int, trial: Trial) -> int:
         """Overlaps are left undrawn, which must not make this theory look better than one that draws them."""
         after = self.foreseen(stay, position, trial.action)
-        drawn = self.engine.draw(self.level(stay).board, after).mask if after else -1
+        drawn = self.engine.draw(self.level(stay).board, after)[0] if after else -1
         undrawn = misdrawn(picture_of(trial.before), trial.after) & ~drawn
         return super().misses(stay, position, trial) + undrawn.bit_count() // 2
 
@@ -222,7 +222,7 @@ class _Pieces(Theory):
             current = queue.popleft()
             origin = current[0][piece]
             for key in keys:
-                after = self.engine.apply(board, current, Aimed(key))
+                after: Value = self.engine.apply(board, current, Aimed(key))
                 if after[0][piece] not in routes and (stay.level, origin, key) not in self._refused:
                     routes[Box(*after[0][piece])] = (*routes[origin], Action(key))
                     queue.append(after)

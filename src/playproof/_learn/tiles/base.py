@@ -4,7 +4,6 @@ from abc import abstractmethod
 from functools import cached_property
 
 from playproof._language.model import Model, load
-from playproof._language.types import Value
 from playproof._learn.draft import Draft
 from playproof._learn.evidence import Evidence, Stay
 from playproof._learn.theory import PLANNING, Advice, Obstacle, Test, Theory, compiled_tests
@@ -12,6 +11,7 @@ from playproof._learn.tiles.census import Sheet
 from playproof._learn.tiles.counting import counting_guesses
 from playproof._learn.tiles.goals import guesses
 from playproof._learn.tiles.tiling import Guess, Tiling
+from playproof._learn.values import Value
 from playproof._plan import Exhausted, Found, Limits, OutOfBudget, Result, plan
 from playproof._plan.moves import Moves, as_action
 from playproof._plan.search import best_first, climb

@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-from playproof._language.types import Value
 from playproof._learn import spelling
 from playproof._learn.draft import MOVE, Draft, Field, function, guard, rule
 from playproof._learn.evidence import Evidence
@@ -12,6 +11,7 @@ from playproof._learn.tiles.cycles import SIDES
 from playproof._learn.tiles.objects import cells_draft, tiles_draft
 from playproof._learn.tiles.shades import Shades
 from playproof._learn.tiles.tiling import Tiling
+from playproof._learn.values import Value
 from playproof._learn.walk.steering import USUAL_HEADINGS, Heading, completed
 from playproof._record.steps import CLICK_ID, Action
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from playproof._language.types import Value
 from playproof._learn import spelling
 from playproof._learn.draft import MOVE, Draft, Field, function, key_guard, rule
 from playproof._learn.evidence import Evidence, Stay, Trial
@@ -16,6 +15,7 @@ from playproof._learn.tiles.cycles import NEIGHBOURS, SIDES, Stencil, stencil_of
 from playproof._learn.tiles.objects import cells_draft, tiles_draft
 from playproof._learn.tiles.shades import Inks
 from playproof._learn.tiles.tiling import Tiling
+from playproof._learn.values import Value
 from playproof._record.steps import CLICK_ID, Action
 from playproof.model import beside
 

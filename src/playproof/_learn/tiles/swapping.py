@@ -5,7 +5,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from playproof._language.types import Value
 from playproof._learn import spelling
 from playproof._learn.draft import (
     MOVE,
@@ -27,6 +26,7 @@ from playproof._learn.tiles.census import Census, Change, Sheet
 from playproof._learn.tiles.objects import cells_draft, tiles_draft
 from playproof._learn.tiles.shades import Shades, Slots
 from playproof._learn.tiles.tiling import Guess, Tiling
+from playproof._learn.values import Value
 from playproof._learn.walk.meetings import ACTION_KEY
 from playproof._record.screens import as_grid
 from playproof._record.steps import UNDO_ID, Action

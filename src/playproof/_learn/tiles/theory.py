@@ -2,7 +2,6 @@
 
 from functools import cached_property, partial
 
-from playproof._language.types import Value
 from playproof._learn.draft import Draft
 from playproof._learn.evidence import Evidence
 from playproof._learn.pixels import click_on
@@ -18,6 +17,7 @@ from playproof._learn.tiles.sliding import sliding
 from playproof._learn.tiles.stamping import stamping
 from playproof._learn.tiles.swapping import swapping
 from playproof._learn.tiles.tiling import Tiling
+from playproof._learn.values import Value
 from playproof._plan import Found, Limits
 from playproof._plan.moves import Moves
 from playproof._plan.search import breadth_first

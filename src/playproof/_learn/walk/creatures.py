@@ -7,7 +7,7 @@ from enum import Enum
 from itertools import product
 
 from playproof._language.model import picture_of
-from playproof._language.types import Value
+from playproof._learn.values import Value
 from playproof._learn.walk.beats import Beat, beat_of, trail_of
 from playproof._learn.walk.gaits import BEAT, GAITS, Gait
 from playproof._learn.walk.habits import Habits

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from playproof._language.types import Value
+from playproof._learn.values import Value
 from playproof._learn.walk.goals import Goal
 from playproof._learn.walk.habits import Habits
 from playproof._learn.walk.sight import Sight

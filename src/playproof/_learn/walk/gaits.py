@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from playproof._language import tree
 from playproof._language.model import load
-from playproof._language.types import Value
 from playproof._learn.draft import Draft, function, record
+from playproof._learn.values import Value
 
 _SIGNATURE = "(maze: Maze, me: Creature, player: int, dx: int, dy: int) -> Creature"
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 from playproof._language.model import Aimed, Model, picture_of
-from playproof._language.types import Value
 from playproof._learn.draft import Draft
 from playproof._learn.evidence import Evidence, Stay
 from playproof._learn.explorer import Guide
 from playproof._learn.theory import PLANNING, Advice, Candidates, Obstacle, Test, Theory, compiled_tests
+from playproof._learn.values import Value
 from playproof._learn.walk.errands import Errands
 from playproof._learn.walk.estimates import estimator
 from playproof._learn.walk.experiments import Doors, Experiments, Route
@@ -228,7 +228,7 @@ class _Walking(Theory):
         return (*result.actions, *last) if isinstance(result, Found) else ()
 
     def _terrain(self, state: Value) -> tuple[int, ...]:
-        board = self.level(self.evidence.stay).board
+        board: Value = self.level(self.evidence.stay).board
         cells: tuple[int, ...] = state[self._fields.index("cells")] if "cells" in self._fields else board[1]
         return cells
 
