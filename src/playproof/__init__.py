@@ -67,5 +67,7 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     for home, names in _HOMES.items():
         if name in names:
+            if not home.startswith(("_errors", "_record")):
+                import_module("playproof._installation").require_posix()
             return getattr(import_module(f"playproof.{home}"), name)
     raise AttributeError(f"module 'playproof' has no attribute {name!r}")

@@ -12,9 +12,13 @@ from functools import cached_property
 from arcengine import GameAction
 
 from playproof._games.frames import field_of
-from playproof._play.agent import Follower
-from playproof._play.sheltered import Sheltered
+from playproof._installation import require_posix
 from playproof._record.steps import CLICK_ID, RESET
+
+require_posix()
+
+from playproof._play.agent import Follower  # noqa: E402
+from playproof._play.sheltered import Sheltered  # noqa: E402
 
 __all__ = ["KaggleAgent"]
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from playproof._bench.job import Done, Job, run_job
 from playproof._child import Child
 from playproof._errors import BadInput
+from playproof._installation import needing
 
 _CONNECT_SECONDS = 10
 _WORKER_WAIT_SECONDS = 60
@@ -42,10 +43,8 @@ def on_this_machine(jobs: Sequence[Job], at_once: int) -> Generator[Done]:
 
 def on_cluster(jobs: Sequence[Job], scheduler: str) -> Generator[Done]:
     """Dask gives a dead worker's jobs to another."""
-    try:
+    with needing("dask"):
         import distributed
-    except ImportError:
-        raise BadInput("--scheduler needs Dask: pip install 'playproof[dask]'") from None
     try:
         client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:

@@ -1,12 +1,15 @@
 """The command line: thin commands over the public API. Each imports what it needs only when it runs."""
 
 import sys
+from typing import Annotated
 
 import typer
 
 from playproof._cli import benching, doctor, games, playing, proving, publishing, workbench
 from playproof._cli.output import fail
+from playproof._cli.streams import outlive_readers
 from playproof._errors import BadInput, PlayproofError
+from playproof._installation import installed_version, require_posix
 
 app = typer.Typer(
     help="Learn the rules of an ARC-AGI-3 game by playing it, win by planning, and have Lean certify "
@@ -21,7 +24,23 @@ for commands in (playing, proving, publishing, workbench, benching, games, docto
     app.add_typer(commands.app)
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"playproof {installed_version('playproof') or '(not installed)'}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    require_posix()
+
+
 def main() -> None:
+    outlive_readers()
     try:
         app(prog_name="playproof")
     except PlayproofError as error:

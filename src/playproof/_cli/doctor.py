@@ -1,19 +1,19 @@
 """`doctor`: what is found and what is missing."""
 
 import platform
+import re
 import sys
-from importlib import metadata
 from typing import Annotated
 
 import typer
 
 from playproof._cli.output import AsJson, emit, live_progress
 from playproof._errors import LeanUnavailable
-from playproof._lean.toolchain import LEAN_VERSION, cache_folder, ensure_toolchain, find_toolchain
+from playproof._installation import EXTRAS, install_command, installed_version
 
 app = typer.Typer()
 
-_EXTRAS = {"llm": "pydantic-ai-slim", "mcp": "mcp", "dask": "distributed", "online": "arc-agi"}
+_PACKAGES = {extra: re.split(r"[\[<=>]", requirement)[0] for extra, requirement in EXTRAS.items()}
 
 
 @app.command()
@@ -22,13 +22,15 @@ def doctor(
     as_json: AsJson = False,
 ) -> None:
     """Say what is found and what is missing. Exits 4 without Lean."""
+    from playproof._lean.toolchain import LEAN_VERSION, cache_folder, ensure_toolchain, find_toolchain
+
     with live_progress():
         toolchain = ensure_toolchain() if install else find_toolchain()
-    extras = {extra: _version(package) for extra, package in _EXTRAS.items()}
+    extras = {extra: installed_version(package) for extra, package in _PACKAGES.items()}
     found = {
-        "playproof": _version("playproof"),
+        "playproof": installed_version("playproof"),
         "python": platform.python_version(),
-        "arcengine": _version("arcengine"),
+        "arcengine": installed_version("arcengine"),
         "lean": toolchain and toolchain.lean,
         "cache": cache_folder(),
         "extras": extras,
@@ -42,16 +44,11 @@ def doctor(
         f"Lean {LEAN_VERSION}: {found['lean'] or missing}",
         f"Cache: {found['cache']}",
         *(
-            f"Extra `{extra}`: {f'{_EXTRAS[extra]} {version}' if version else 'missing'}"
+            f"Extra `{extra}`: {_PACKAGES[extra]} {version}"
+            if version
+            else f"Extra `{extra}`: missing. To add it: {install_command(EXTRAS[extra])}"
             for extra, version in extras.items()
         ),
     ]
     emit(found, "\n".join(lines), as_json=as_json)
     raise typer.Exit(0 if toolchain else LeanUnavailable.exit_code)
-
-
-def _version(package: str) -> str | None:
-    try:
-        return metadata.version(package)
-    except metadata.PackageNotFoundError:
-        return None

@@ -197,7 +197,7 @@ def finish(run: RunArgument, no_proof: NoProof = False, as_json: AsJson = False)
 @app.command()
 def mcp(games: Games = None) -> None:
     """Serve the workbench to an agent, by the Model Context Protocol on standard input and output."""
-    from playproof._workbench.extras import needing
+    from playproof._installation import needing
 
     with needing("mcp"):
         from playproof._workbench.server import serve

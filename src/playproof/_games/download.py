@@ -12,13 +12,14 @@ from playproof._errors import BadInput
 from playproof._games.find import list_games
 from playproof._games.local import MEMORY_BYTES
 from playproof._games.service import Service
+from playproof._installation import missing_extra
 
 _SECONDS = 120
 
 
 def require_toolkit() -> None:
     if find_spec("arc_agi") is None:
-        raise BadInput("downloading needs the official toolkit: pip install 'playproof[online]'")
+        raise missing_extra("online", "the official toolkit does the downloading")
 
 
 def download(service: Service, game_id: str, folder: Path) -> None:

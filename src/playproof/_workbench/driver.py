@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from playproof._errors import BadInput, PlayproofError
 from playproof._games.game import GameSource
 from playproof._inputs import Place
+from playproof._installation import needing
 from playproof._language.worker import one_worker
 from playproof._progress import Progress, silent
 from playproof._record.limits import MAX_STEPS
 from playproof._store import run as names
 from playproof._store.summary import Summary
-from playproof._workbench.extras import needing
 from playproof._workbench.live_run import LiveRun
 from playproof._workbench.starting import StartOptions, start
 
