@@ -1,6 +1,18 @@
-"""Search over a model: found, exhausted or out of budget."""
+"""Search over a model or any other space of states: found, exhausted or out of budget."""
 
+from playproof._plan.loop import Order, Search, Space
 from playproof._plan.planner import plan
-from playproof._plan.results import Exhausted, Found, Limits, OutOfBudget, Result
+from playproof._plan.results import Exhausted, Found, Limits, OutOfBudget, Result, Statistics
 
-__all__ = ["Exhausted", "Found", "Limits", "OutOfBudget", "Result", "plan"]
+__all__ = [
+    "Exhausted",
+    "Found",
+    "Limits",
+    "Order",
+    "OutOfBudget",
+    "Result",
+    "Search",
+    "Space",
+    "Statistics",
+    "plan",
+]

@@ -1,31 +1,65 @@
 """What a search may spend, and the three ways it can end."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from math import inf
+from typing import Literal
 
 from playproof._record.steps import Action
+
+type Resource = Literal["successors", "time", "memory", "width"]
 
 
 @dataclass(frozen=True)
 class Limits:
-    """`successors` bounds the work in a repeatable way; `seconds` of CPU are a backstop."""
+    """`successors` bounds the work in a repeatable way; `seconds` of CPU are a backstop.
+
+    `deadline` is a reading of `time.monotonic`, and `memory` is the bytes that the seen states may take.
+    """
 
     successors: int = 1_000_000
     seconds: float = 60.0
+    deadline: float = inf
+    memory: int = 2 << 30
+
+
+@dataclass(frozen=True)
+class Statistics:
+    """How far a search came.
+
+    `nearest` is the least estimate of any state and `approach` leads there. `variety` has, for each field
+    of a model's state, how many values it took in a sample of the states.
+    """
+
+    states: int = 0
+    successors: int = 0
+    depth: int = 0
+    nearest: float = inf
+    approach: tuple[Action, ...] = ()
+    variety: tuple[tuple[str, int], ...] = ()
 
 
 @dataclass(frozen=True)
 class Found:
+    """`shortest` says that the search ruled out any shorter way."""
+
     actions: tuple[Action, ...]
+    shortest: bool = field(default=False, compare=False)
+    statistics: Statistics = field(default=Statistics(), compare=False)
 
 
 @dataclass(frozen=True)
 class Exhausted:
-    """Nothing that can be reached without a reset is a win. This is not a proof."""
+    """Nothing that can be reached without a reset is a goal. This is not a proof."""
+
+    statistics: Statistics = field(default=Statistics(), compare=False)
 
 
 @dataclass(frozen=True)
 class OutOfBudget:
-    """The limits ran out first."""
+    """The limits ran out first. `lacking` is "width" when a beam ran dry after dropping states."""
+
+    lacking: Resource = field(default="successors", compare=False)
+    statistics: Statistics = field(default=Statistics(), compare=False)
 
 
 type Result = Found | Exhausted | OutOfBudget

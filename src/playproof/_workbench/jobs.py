@@ -8,7 +8,6 @@ from playproof._check import StepVerdict, Truth, VisitVerdict, Wrong, check, che
 from playproof._language.model import Level, load, picture_of
 from playproof._language.program import Program
 from playproof._language.types import Fields
-from playproof._plan import Found, Limits, Result, plan
 from playproof._record.screens import Screen
 from playproof._record.steps import RESET, Outcome, Play, Record, Step, Visit
 from playproof._workbench.spelling import fields_text
@@ -94,15 +93,6 @@ def follow(source: str, position: Position, step: Step) -> Followed:
     visit = check_visit(model, 1, Visit(step.level, step.before.screen, (step,)), level, state, reread=True)
     refuted = tuple(name for name, holds in _judged(model.program, step, visit.steps[0]) if not holds)
     return Followed(visit.steps[0].wrong, refuted, Position(position.level, visit.now))
-
-
-def search(source: str, position: Position, offered: tuple[int, ...], reset: bool, limits: Limits) -> Result:
-    """A win from where the play stands, or from a reset."""
-    model, (level, state) = load(source), position.now
-    if reset:
-        level, state = position.level, model.enter(*position.level, state)
-    result = plan(model, level, state, offered, limits)
-    return Found((RESET, *result.actions)) if reset and isinstance(result, Found) else result
 
 
 def inside(source: str, play: Play, opening: bool) -> Inside:

@@ -12,13 +12,12 @@ from typing import Self
 from playproof._certify.certifying import finish, replace_model
 from playproof._certify.proving import prove_in
 from playproof._check import Wrong
-from playproof._errors import BadInput, FalseClaim, Undecided
+from playproof._errors import BadInput, FalseClaim
 from playproof._games.game import Refused
 from playproof._language.program import parse_model
 from playproof._language.refusal import ModelError
 from playproof._language.worker import in_worker
 from playproof._lean.values import screen_digits
-from playproof._plan import Found, Limits, OutOfBudget, Result
 from playproof._progress import Progress, silent
 from playproof._record.book import Entry, Moment
 from playproof._record.limits import MAX_STEPS
@@ -26,20 +25,18 @@ from playproof._record.steps import RESET, Action, Outcome, Record, Step
 from playproof._store import run as names
 from playproof._store.claims import Question
 from playproof._store.summary import Summary
-from playproof._workbench import jobs, looking, views
+from playproof._workbench import jobs, looking, planning, views
 from playproof._workbench.history import entries_for
 from playproof._workbench.live_run import LiveRun
 from playproof._workbench.looking import JOB_SECONDS, ViewName, ViewRequest, status_data, status_text
 from playproof._workbench.reply import Reply, counted
 from playproof._workbench.simplifying import simplified
-from playproof._workbench.spelling import batch_text, read_batch, read_digits
+from playproof._workbench.spelling import read_batch, read_digits
 from playproof._workbench.wording import assessment_text, gate_text, proof_text
 
 AUTHOR = "an author at the workbench"
 
 _STEPS_SHOWN = 20
-_MOST_PLAN_SECONDS = 600
-_SUCCESSORS_A_SECOND = 200_000
 
 
 class Tools:
@@ -116,31 +113,9 @@ class Tools:
 
     def plan(self, seconds: float = 30) -> Reply:
         """Search the model for a win of this level, from here or else from a reset. Nothing is sent."""
-        if not 0 < seconds <= _MOST_PLAN_SECONDS:
-            raise BadInput(f"a plan may take more than 0 and up to {_MOST_PLAN_SECONDS} seconds")
-        source, play = self._source(), self.live.play
-        if play.latest.state == "WIN" or parse_model(source).wins is None:
-            raise BadInput(
-                "the game is already won" if play.latest.state == "WIN" else "the model has no `@wins`"
-            )
-        found, limits = self._adopt(source), Limits(int(seconds * _SUCCESSORS_A_SECOND), seconds)
-        results: list[Result] = []
-        lost = play.latest.state == "GAME_OVER"
-        for reset in [False] * (not lost) + [True] * (lost or not play.reset_would_restart):
-            arguments = (source, found.position, play.latest.available_actions, reset, limits)
-            results.append(result := in_worker(jobs.search, *arguments, seconds=JOB_SECONDS + 4 * seconds))
-            if isinstance(result, Found):
-                self.live.save_notes(replace(self.live.notes, plan=result.actions))
-                doubt = "\nThe model is wrong on the record, so this may fail." * bool(found.first_wrong)
-                text = f"A win under the model in {counted(len(result.actions), 'action')}: "
-                text += batch_text(result.actions)
-                return Reply(text + doubt, {"result": "found", "actions": result.actions})
-        if OutOfBudget() in results:
-            text = "No win was found in time. Allow more seconds, or keep less in the state."
-            return Reply(text, {"result": "out_of_budget", "actions": None}, exit_code=Undecided.exit_code)
-        text = "The model can reach no win, even after a reset: a rule or the goal may be wrong."
-        text += f"\nIt is wrong on the record, at {found.first_wrong}" * bool(found.first_wrong)
-        return Reply(text, {"result": "exhausted", "actions": None}, exit_code=FalseClaim.exit_code)
+        request, source = planning.PlanRequest(seconds), self._source()
+        found = self._adopt(source)
+        return planning.plan_level(self.live, source, found.position, found.first_wrong, request)
 
     def simplify(self, source: str | None = None) -> Reply:
         """Offer a shorter model, or with no `source` drop the rules that add nothing.
