@@ -7,9 +7,9 @@ from page_driver import UNDRAWN
 from toy_run import LEFT, MODEL, RIGHT, observed, screen, toy_run
 
 from playproof._inputs import open_record
-from playproof._page import tape
+from playproof._page import page_data
 from playproof._page.html import run_page
-from playproof._page.publishing import _edition
+from playproof._page.publishing import _prepared
 from playproof._record.steps import Play, Record, Step
 from playproof._store.run import About, Run
 
@@ -142,8 +142,8 @@ def test_animation_frames_come_on_request(visit, toy):
 
 
 def test_frames_that_are_too_heavy_are_left_out_and_the_page_says_so(visit, tmp_path, monkeypatch):
-    monkeypatch.setattr(tape, "_BYTES_WITH_FRAMES", 10)
-    (tmp_path / "index.html").write_bytes(run_page(_edition(toy_run(model=None), {})))
+    monkeypatch.setattr(page_data, "_BYTES_WITH_FRAMES", 10)
+    (tmp_path / "index.html").write_bytes(run_page(_prepared(toy_run(model=None), {})))
     page = visit(tmp_path, "#step-4")
     assert page.tab.is_disabled("#frames")
     assert "animation frames are too large" in page.text("#replay")
@@ -184,7 +184,7 @@ def test_five_thousand_steps_are_light_and_the_last_is_right(visit, tmp_path):
     seen = [observed([screen(number % 2, ground[number : number + 2048])], 0) for number in range(5001)]
     steps = tuple(Step(n, seen[n - 1], RIGHT if n % 2 else LEFT, seen[n]) for n in range(1, 5001))
     run = Run(About("long", "a test"), Record("long", (Play(seen[0], steps),)), MODEL)
-    assert (tmp_path / "index.html").write_bytes(run_page(_edition(run, {}))) < 5_000_000
+    assert (tmp_path / "index.html").write_bytes(run_page(_prepared(run, {}))) < 5_000_000
     page = visit(tmp_path)
     assert page.tab.is_disabled("#winning")
     page.press("Last")

@@ -12,12 +12,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from playproof._games.practice import PRACTICE_GAMES
 from playproof._page import wording
+from playproof._page.analysis import ModelAnalysis
 from playproof._page.images import png_url
 from playproof._page.levels import level_rows
+from playproof._page.page_data import page_data
+from playproof._page.positions import positions_of
 from playproof._page.statements import statements_of
-from playproof._page.stops import stops_of
-from playproof._page.study import Study
-from playproof._page.tape import tape_of
 from playproof._prove.game_file import GENERATOR, GameFile
 from playproof._record.book import Entry
 from playproof._record.screens import Screen
@@ -26,24 +26,24 @@ from playproof._store.summary import Summary
 
 SIGNATURE = '<meta name="generator" content="playproof">'
 
-_SCRIPTS = ("album.js", "stage.js", "player.js")
+_SCRIPTS = ("pictures.js", "replay_view.js", "replay.js")
 
 
 @dataclass(frozen=True)
-class Edition:
-    """A run, ready to show. `failure` says why a run with a model has no `study`."""
+class PreparedRun:
+    """A run, ready to show. `failure` says why a run with a model has no `analysis`."""
 
     run: Run
     summary: Summary
     archive: bytes
     archived_files: int
-    study: Study | None
+    analysis: ModelAnalysis | None
     file: GameFile | None
     failure: str
 
 
 @dataclass(frozen=True)
-class Listing:
+class IndexRow:
     """One game in the gallery. `cost` is Lean's CPU seconds and megabytes."""
 
     folder: str
@@ -56,23 +56,23 @@ class Listing:
     has_gif: bool
 
 
-def listing_of(edition: Edition, folder: str, has_gif: bool) -> Listing:
-    roles = [part.role for part in edition.study.parts] if edition.study else None
-    check = edition.run.proof.check.result if edition.run.proof else None
-    return Listing(
+def listing_of(prepared: PreparedRun, folder: str, has_gif: bool) -> IndexRow:
+    roles = [part.role for part in prepared.analysis.parts] if prepared.analysis else None
+    check = prepared.run.proof.check.result if prepared.run.proof else None
+    return IndexRow(
         folder=folder,
-        summary=edition.summary,
-        screen=edition.run.record.plays[0].opening.screen,
+        summary=prepared.summary,
+        screen=prepared.run.record.plays[0].opening.screen,
         kinds=None if roles is None else roles.count("kind"),
         rules=None if roles is None else roles.count("rule"),
         cost=(check.cpu_seconds, check.peak_megabytes) if check else None,
-        archive_bytes=len(edition.archive),
+        archive_bytes=len(prepared.archive),
         has_gif=has_gif,
     )
 
 
-def run_page(edition: Edition, *, in_gallery: bool = False) -> bytes:
-    run, study, file = edition.run, edition.study, edition.file
+def run_page(prepared: PreparedRun, *, in_gallery: bool = False) -> bytes:
+    run, analysis, file = prepared.run, prepared.analysis, prepared.file
     proof = run.proof if file else None
     history: dict[str, list[Entry]] = defaultdict(list)
     for entry in run.book.entries:
@@ -80,20 +80,20 @@ def run_page(edition: Edition, *, in_gallery: bool = False) -> bytes:
     script = "\n".join(map(_asset, _SCRIPTS))
     return _rendered(
         "run.html",
-        edition=edition,
+        prepared=prepared,
         run=run,
-        summary=edition.summary,
-        study=study,
-        parts={part.name: part for part in study.parts} if study else {},
+        summary=prepared.summary,
+        analysis=analysis,
+        parts={part.name: part for part in analysis.parts} if analysis else {},
         proof=proof,
         regenerates=not (proof and file) or proof.check.generator != GENERATOR or proof.lean == file.text,
-        levels=list(level_rows(run, edition.summary, study.first_wrong if study else {})),
+        levels=list(level_rows(run, prepared.summary, analysis.first_wrong if analysis else {})),
         history=dict(history),
         proved=statements_of(file, proof.claims, run.record) if file and proof else None,
         is_practice=run.about.game in PRACTICE_GAMES,
         learned=run.about.author == LEARNER,
-        archive_sha256=sha256(edition.archive),
-        tape=tape_of(list(stops_of(run.record)), run.book, study),
+        archive_sha256=sha256(prepared.archive),
+        data=page_data(list(positions_of(run.record)), run.book, analysis),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         icon=run.record.plays[0].opening.screen,
@@ -101,7 +101,7 @@ def run_page(edition: Edition, *, in_gallery: bool = False) -> bytes:
     )
 
 
-def gallery_page(listings: Sequence[Listing]) -> bytes:
+def gallery_page(listings: Sequence[IndexRow]) -> bytes:
     return _rendered("gallery.html", listings=listings, icon=listings[0].screen, script_hash="")
 
 

@@ -6,7 +6,7 @@ import math
 
 from PIL import Image, ImageDraw
 
-from playproof._page.stops import Stop, stops_of
+from playproof._page.positions import Position, positions_of
 from playproof._record.screens import PALETTE, SIDE, Screen
 from playproof._record.steps import CLICK_ID, Outcome, Record
 
@@ -25,23 +25,25 @@ def png_url(screen: Screen) -> str:
 
 def replay_gif(record: Record) -> bytes:
     """The winning run, or all that was played if no level was won. A long one is thinned evenly."""
-    everything = list(stops_of(record))
-    stops = [stop for stop in everything if stop.winning] or everything
-    stops = stops[:: -math.ceil(len(stops) / MAX_GIF_FRAMES)][::-1]
-    first, *rest = map(_frame, stops)
+    everything = list(positions_of(record))
+    positions = [position for position in everything if position.winning] or everything
+    positions = positions[:: -math.ceil(len(positions) / MAX_GIF_FRAMES)][::-1]
+    first, *rest = map(_frame, positions)
     durations = [
-        _STEP_MILLISECONDS if stop.step and stop.step.outcome == Outcome.PLAYING else _PAUSE_MILLISECONDS
-        for stop in stops
+        _STEP_MILLISECONDS
+        if position.step and position.step.outcome == Outcome.PLAYING
+        else _PAUSE_MILLISECONDS
+        for position in positions
     ]
     buffer = io.BytesIO()
     first.save(buffer, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
     return buffer.getvalue()
 
 
-def _frame(stop: Stop) -> Image.Image:
-    image = _image(stop.screen).resize((SIDE * GIF_SCALE,) * 2, Image.Resampling.NEAREST)
-    if stop.step and stop.step.action.id == CLICK_ID:
-        centre = [(coordinate + 0.5) * GIF_SCALE for coordinate in stop.step.action[1:]]
+def _frame(position: Position) -> Image.Image:
+    image = _image(position.screen).resize((SIDE * GIF_SCALE,) * 2, Image.Resampling.NEAREST)
+    if position.step and position.step.action.id == CLICK_ID:
+        centre = [(coordinate + 0.5) * GIF_SCALE for coordinate in position.step.action[1:]]
         pen = ImageDraw.Draw(image)
         pen.circle(centre, 3 * GIF_SCALE + 1, outline=_BLACK, width=5)
         pen.circle(centre, 3 * GIF_SCALE, outline=_WHITE, width=3)

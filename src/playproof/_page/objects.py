@@ -31,7 +31,7 @@ _OFF_SCREEN = -4096
 
 
 @dataclass(frozen=True)
-class Label:
+class PixelLabel:
     """`kind` is a record's name, or empty. `field` is spelled as in the model: `state.player`."""
 
     kind: str
@@ -44,11 +44,11 @@ class Labeller:
     def __init__(self, model: Model) -> None:
         self._model = model
         self._box = library_type("Box")
-        self._numbers = {Label("", ""): 0}
+        self._numbers = {PixelLabel("", ""): 0}
         self._board: Fields | None = None
 
     @property
-    def labels(self) -> tuple[Label, ...]:
+    def labels(self) -> tuple[PixelLabel, ...]:
         return tuple(self._numbers)
 
     def maps(self, board: Fields, state: Fields, drawn: Drawing) -> tuple[bytes, bytes]:
@@ -67,7 +67,7 @@ class Labeller:
         changes = [(label, draw(board, other)) for label, other in _without("state", program.state, state)]
         return boxes.tobytes(), self._traced(drawn, changes, self._board_fields.copy()).tobytes()
 
-    def _traced(self, drawn: Drawing, changes: list[tuple[Label, Drawing]], grid: Grid) -> Grid:
+    def _traced(self, drawn: Drawing, changes: list[tuple[PixelLabel, Drawing]], grid: Grid) -> Grid:
         """Gives each drawn pixel to the field that changes it and the fewest others."""
         mask, colours = drawn
         changed = [
@@ -79,11 +79,11 @@ class Labeller:
                 grid[as_grid(_unpack(digits)) > 0] = self._number(label)
         return grid
 
-    def _held(self, role: str, record: RecordType, value: Fields) -> Iterator[tuple[Label, Box]]:
+    def _held(self, role: str, record: RecordType, value: Fields) -> Iterator[tuple[PixelLabel, Box]]:
         for (name, kind), item in zip(record.fields.items(), value):
-            yield from self._boxes(kind, item, Label("", f"{role}.{name}"))
+            yield from self._boxes(kind, item, PixelLabel("", f"{role}.{name}"))
 
-    def _boxes(self, kind: Type, value: Value, label: Label) -> Iterator[tuple[Label, Box]]:
+    def _boxes(self, kind: Type, value: Value, label: PixelLabel) -> Iterator[tuple[PixelLabel, Box]]:
         if kind is self._box:
             yield label, Box(*as_ints(value))
         elif isinstance(kind, Maybe) and value is not None:
@@ -92,23 +92,23 @@ class Labeller:
             for item in as_tuple(value):
                 yield from self._boxes(kind.item, item, label)
         elif isinstance(kind, Fixed | RecordType):
-            inner = Label(kind.name, label.field) if isinstance(kind, RecordType) else label
+            inner = PixelLabel(kind.name, label.field) if isinstance(kind, RecordType) else label
             for part, item in zip(components(kind), as_tuple(value)):
                 yield from self._boxes(part, item, inner)
 
-    def _number(self, label: Label) -> int:
+    def _number(self, label: PixelLabel) -> int:
         if len(self._numbers) <= _MAX_LABELS:
             self._numbers.setdefault(label, len(self._numbers))
         return self._numbers.get(label, 0)
 
 
-def _without(role: str, record: RecordType, value: Fields) -> Iterator[tuple[Label, Fields]]:
+def _without(role: str, record: RecordType, value: Fields) -> Iterator[tuple[PixelLabel, Fields]]:
     """The value with each field in turn emptied, or moved off the screen. A model can draw any value."""
     for position, (name, kind) in enumerate(record.fields.items()):
         item = kind.item if isinstance(kind, Many | Maybe) else kind
         named = isinstance(item, RecordType) and item is not library_type("Box")
         other = (*value[:position], _absent(kind), *value[position + 1 :])
-        yield Label(str(item) if named else "", f"{role}.{name}"), other
+        yield PixelLabel(str(item) if named else "", f"{role}.{name}"), other
 
 
 def _absent(kind: Type) -> Value:

@@ -9,9 +9,9 @@ from pathlib import Path
 from playproof._errors import BadInput
 from playproof._inputs import Place, open_record, warn
 from playproof._language.worker import in_worker
-from playproof._page.html import SIGNATURE, Edition, gallery_page, listing_of, run_page
+from playproof._page.analysis import ModelAnalysis, analyse
+from playproof._page.html import SIGNATURE, PreparedRun, gallery_page, listing_of, run_page
 from playproof._page.images import replay_gif
-from playproof._page.study import Study, study
 from playproof._progress import Progress, silent
 from playproof._prove.game_file import GameFile, generate
 from playproof._record.writing import encode_play
@@ -36,16 +36,23 @@ class PublishResult:
 
 
 def publish(
-    *runs: Place, out: Place | None = None, gif: bool = False, progress: Progress = silent
+    *runs: Place,
+    out: Place | None = None,
+    gif: bool = False,
+    game: Place | None = None,
+    games: Place | None = None,
+    progress: Progress = silent,
 ) -> PublishResult:
     """Rewrite the pages of run folders, or with `out` write a site of folders, archives and recordings."""
     paths, index = [Path(run) for run in runs], None
     if not paths:
         raise BadInput("name at least one run to publish")
     if out is None:
+        if game is not None:
+            raise BadInput("--game needs --out")
         folders = _in_place(paths, gif, progress)
     else:
-        folders, index = _site(paths, Path(out), gif, progress), Path(out, names.PAGE).absolute()
+        folders, index = _site(paths, Path(out), gif, game, games, progress), Path(out, names.PAGE).absolute()
     return PublishResult(
         index=index,
         pages=tuple((folder / names.PAGE).absolute() for folder in folders),
@@ -55,13 +62,13 @@ def publish(
 
 def refresh(folder: RunFolder, run: Run) -> Summary:
     """Bring the derived files up to date with the run. A stale proof stays out of all of them."""
-    edition = _edition(run, run_files(folder.path))
-    folder.write(names.SUMMARY, to_json(edition.summary))
+    prepared = _prepared(run, run_files(folder.path))
+    folder.write(names.SUMMARY, to_json(prepared.summary))
     if not run.proof:
         folder.remove(names.LEAN, names.TOOLCHAIN, names.CHECK)
-    folder.write(names.ARCHIVE, edition.archive)
-    folder.write(names.PAGE, run_page(edition))
-    return edition.summary
+    folder.write(names.ARCHIVE, prepared.archive)
+    folder.write(names.PAGE, run_page(prepared))
+    return prepared.summary
 
 
 def _in_place(paths: Sequence[Path], gif: bool, progress: Progress) -> Sequence[Path]:
@@ -78,52 +85,54 @@ def _in_place(paths: Sequence[Path], gif: bool, progress: Progress) -> Sequence[
     return paths
 
 
-def _site(paths: Sequence[Path], out: Path, gif: bool, progress: Progress) -> Sequence[Path]:
+def _site(
+    paths: Sequence[Path], out: Path, gif: bool, game: Place | None, games: Place | None, progress: Progress
+) -> Sequence[Path]:
     _refuse_to_overwrite(out)
     folders: list[Path] = []
     listings = []
     for path in paths:
         progress(f"Publishing {path}")
-        run, files = _opened(path)
-        edition, folder = _edition(run, files), _free_folder(out, run.about.game, folders)
+        run, files = _opened(path, game, games)
+        prepared, folder = _prepared(run, files), _free_folder(out, run.about.game, folders)
         _refuse_to_overwrite(folder)
-        write_file(folder / names.PAGE, run_page(edition, in_gallery=True))
-        write_file(folder / names.ARCHIVE, edition.archive)
+        write_file(folder / names.PAGE, run_page(prepared, in_gallery=True))
+        write_file(folder / names.ARCHIVE, prepared.archive)
         if gif:
             write_file(folder / GIF, replay_gif(run.record))
         folders.append(folder)
-        listings.append(listing_of(edition, folder.name, gif))
+        listings.append(listing_of(prepared, folder.name, gif))
     write_file(out / names.PAGE, gallery_page(listings))
     return folders
 
 
-def _opened(path: Path) -> tuple[Run, Mapping[str, bytes]]:
+def _opened(path: Path, game: Place | None, games: Place | None) -> tuple[Run, Mapping[str, bytes]]:
     """A run and the files of its archive."""
     if path.is_dir() or path.suffix == ".zip":
         files = run_files(path) if path.is_dir() else unpack(path)
         return parse_run(files, str(path), warn), files
-    run = open_record(path)
+    run = open_record(path, game, games)
     first, *later = (encode_play(run.about.game, play) for play in run.record.plays)
     plays = {later_play(number): data for number, data in enumerate(later, 2)}
     return run, {names.ABOUT: to_json(run.about), names.RECORDING: first, **plays}
 
 
-def _edition(run: Run, files: Mapping[str, bytes]) -> Edition:
-    found, file, failure = _studied(run)
+def _prepared(run: Run, files: Mapping[str, bytes]) -> PreparedRun:
+    found, file, failure = _analysed(run)
     run = run if file else replace(run, stored_proof=None)
     summary = summarise(run, run.proof, file.replayed if file else None)
     kept = {name: data for name, data in files.items() if file or name not in names.PROOF_FILES}
     kept[names.SUMMARY] = to_json(summary)
-    return Edition(run, summary, pack(kept), len(kept) + 1, found, file, failure)
+    return PreparedRun(run, summary, pack(kept), len(kept) + 1, found, file, failure)
 
 
-def _studied(run: Run) -> tuple[Study | None, GameFile | None, str]:
+def _analysed(run: Run) -> tuple[ModelAnalysis | None, GameFile | None, str]:
     """A model that fails on an uncertified level costs the page its model, and the run nothing."""
     claims = run.proof.claims if run.proof else None
     if run.model is None:
         return None, None, ""
     try:
-        return *in_worker(study, run.model, run.record, claims), ""
+        return *in_worker(analyse, run.model, run.record, claims), ""
     except BadInput as error:
         failure = str(error)
     warn(f"the page cannot show the model: {failure}")

@@ -15,7 +15,7 @@ _DEFINITION = re.compile(rf"^def (?:{_WORDS}) .*(?:\n .*)*", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Answer:
+class ShownFinding:
     """The first theorem ties the start to `screen`, and the second is the verdict under the model itself."""
 
     finding: Finding
@@ -25,21 +25,21 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Statements:
+class ShownTheorems:
     """`vocabulary` is the Lean that defines what they say. Each of `derived` comes with its sentence."""
 
     vocabulary: str
     of_record: tuple[Theorem, ...]
     winnable: tuple[Theorem, ...]
     derived: tuple[tuple[str, Theorem], ...]
-    answers: tuple[Answer, ...]
+    answers: tuple[ShownFinding, ...]
 
 
-def statements_of(file: GameFile, claims: Claims, record: Record) -> Statements:
+def statements_of(file: GameFile, claims: Claims, record: Record) -> ShownTheorems:
     owned: dict[tuple[str, int], tuple[Theorem, ...]] = defaultdict(tuple)
     for theorem in file.theorems:
         owned[theorem.owner] += (theorem,)
-    return Statements(
+    return ShownTheorems(
         vocabulary="\n\n".join(_DEFINITION.findall(file.runtime)),
         of_record=tuple(t for t in owned["replay", 0] if t.name in ("consistent", "faithful")),
         winnable=tuple(t for t in owned["replay", 0] if t.name.startswith("level")),
@@ -49,7 +49,7 @@ def statements_of(file: GameFile, claims: Claims, record: Record) -> Statements:
             for theorem in owned["derived", index]
         ),
         answers=tuple(
-            Answer(
+            ShownFinding(
                 finding,
                 screen_asked(record, finding.question),
                 tuple(Action(*action) for action in finding.win or ()),

@@ -43,7 +43,7 @@ def share(fraction: float) -> str:
 
 
 def sentence(text: str) -> Markup:
-    """Text from a model or a book, escaped, with `backticks` as code and a full stop."""
+    """Text from a model or a book, escaped, with `backticks` as code and a full position."""
     text = " ".join(text.split())
     pieces = re.split(r"`([^`]+)`", text + "." * (text[-1:] not in ".?!"))
     return Markup().join(

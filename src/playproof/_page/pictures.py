@@ -12,7 +12,7 @@ from playproof.model._pictures import _unpack
 UNDRAWN = len(PALETTE)
 
 
-class Album:
+class PictureTable:
     """A picture has one byte a pixel. The page looks up any of them without decoding the others."""
 
     def __init__(self) -> None:

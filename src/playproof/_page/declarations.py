@@ -21,7 +21,7 @@ _DOCSTRING = re.compile(r':\n +"""(?:(?!""").)*"""\n+', re.DOTALL)
 
 
 @dataclass(frozen=True)
-class Part:
+class Declaration:
     """`steps` counts the recorded steps that it explains, and `certified` those of them that Lean checked."""
 
     name: str
@@ -59,7 +59,7 @@ def explaining(program: Program, step: StepVerdict) -> tuple[str, ...]:
     return (*step.fired, *([ending.name] if ending else []), *laws)
 
 
-def parts_of(program: Program, report: Report, certified: tuple[int, ...]) -> tuple[Part, ...]:
+def declarations_of(program: Program, report: Report, certified: tuple[int, ...]) -> tuple[Declaration, ...]:
     compiled = Compiled(Document(program).roots)
     steps, in_lean, wrong = Counter[str](), Counter[str](), Counter[str]()
     for visit in report.visits:
@@ -69,14 +69,14 @@ def parts_of(program: Program, report: Report, certified: tuple[int, ...]) -> tu
             in_lean.update(names if visit.number in certified else ())
             wrong.update(name for name in names if step.wrong and step.laws.get(name) != Truth.TRUE)
     rivals = {rival.name: rival.of for rival in program.rivals}
-    parts: dict[str, Part] = {}
+    parts: dict[str, Declaration] = {}
     for role, item, guard in _declarations(program):
         shown = [guard, item] if guard and guard is not item else [item]
         used = (
             used for each in shown if isinstance(each, tree.Function | tree.Constant) for used in each.uses
         )
         name = item.name
-        part = Part(
+        part = Declaration(
             name=name,
             role=role,
             doc=" ".join(item.doc.split()),

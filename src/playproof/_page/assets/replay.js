@@ -5,7 +5,7 @@ class Player {
   constructor(tape, stage) {
     this.tape = tape;
     this.stage = stage;
-    this.canWin = tape.stops.some((stop) => stop.winning);
+    this.canWin = tape.positions.some((stop) => stop.winning);
     this.onlyWinning = this.canWin;
     this.withFrames = false;
     this.timer = null;
@@ -21,7 +21,7 @@ class Player {
 
   /** Builds the route for the switches as they stand, and goes to the stop `wanted` or the next on it. */
   layOut(wanted) {
-    const { stops, frames } = this.tape;
+    const { positions: stops, frames } = this.tape;
     this.route = stops.flatMap((stop, index) => {
       if (this.onlyWinning && !stop.winning) return [];
       const leading = this.withFrames ? (frames[index] ?? []) : [];
@@ -119,12 +119,12 @@ class Player {
       return;
     }
     const [, play, unit, number] = found;
-    const wanted = this.tape.stops.findIndex(
+    const wanted = this.tape.positions.findIndex(
       (stop) => (play ? stop.play === +play : unit === "level" || stop.play === 1) && (stop[unit] ?? 0) === +number,
     );
     if (wanted < 0) return;
     this.pause();
-    this.onlyWinning &&= Boolean(this.tape.stops[wanted].winning);
+    this.onlyWinning &&= Boolean(this.tape.positions[wanted].winning);
     this.layOut(wanted);
     byId("player").focus({ preventScroll: true });
     if (!this.isOnScreen(0.8)) byId("player").scrollIntoView();
@@ -174,7 +174,7 @@ class Player {
 }
 
 (async () => {
-  const tape = JSON.parse(byId("tape").textContent);
-  if (tape.stops.length) new Player(tape, new Stage(tape, await openAlbum(tape.album)));
+  const tape = JSON.parse(byId("data").textContent);
+  if (tape.positions.length) new Player(tape, new Stage(tape, await openAlbum(tape.pictures)));
   byId("player").dataset.ready = "";
 })();

@@ -1,4 +1,4 @@
-"""All that the page needs from running a model. `study` runs in the model's worker."""
+"""All that the page needs from running a model. `analyse` runs in the model's worker."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -8,16 +8,16 @@ from playproof._check import Report, Wrong, check
 from playproof._child import watchdog
 from playproof._language.model import Model, load
 from playproof._language.types import Fields
-from playproof._page.album import Album, pixels_of
-from playproof._page.objects import Label, Labeller
-from playproof._page.parts import Part, explaining, parts_of
+from playproof._page.declarations import Declaration, declarations_of, explaining
+from playproof._page.objects import Labeller, PixelLabel
+from playproof._page.pictures import PictureTable, pixels_of
 from playproof._prove.game_file import GameFile, generate
 from playproof._record.steps import Record
 from playproof._store.claims import Claims
 
 
-class View(NamedTuple):
-    """One stop as the model has it. The first three are pictures in the album."""
+class ModelView(NamedTuple):
+    """One position as the model has it. The first three are pictures in the pictures."""
 
     drawing: int
     boxes: int
@@ -27,35 +27,35 @@ class View(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Study:
-    """`views` has one item for each stop. `first_wrong` says, by level, where the model first fails."""
+class ModelAnalysis:
+    """`views` has one item for each position. `first_wrong` says, by level, where the model first fails."""
 
     doc: str
-    parts: tuple[Part, ...]
-    views: tuple[View, ...]
-    labels: tuple[Label, ...]
-    album: Album
+    parts: tuple[Declaration, ...]
+    views: tuple[ModelView, ...]
+    labels: tuple[PixelLabel, ...]
+    pictures: PictureTable
     first_wrong: dict[int, Wrong]
 
 
-def study(source: str, record: Record, claims: Claims | None) -> tuple[Study, GameFile | None]:
+def analyse(source: str, record: Record, claims: Claims | None) -> tuple[ModelAnalysis, GameFile | None]:
     model = load(source)
     file = generate(source, record, claims) if claims else None
     report = _report(model, record, file)
-    album, labeller = Album(), Labeller(model)
-    pictures: dict[tuple[int, Fields], tuple[int, int, int]] = {}
+    pictures, labeller = PictureTable(), Labeller(model)
+    shown: dict[tuple[int, Fields], tuple[int, int, int]] = {}
     views = []
     for board, state, names, wrong in _moments(model, report):
         key = id(board), state  # The report keeps every board alive, and boards are slow to hash.
-        if key not in pictures:
+        if key not in shown:
             with watchdog():
                 drawn = model.draw(board, state)
                 boxes, fields = labeller.maps(board, state, drawn)
-            pictures[key] = album.add(pixels_of(drawn)), album.add(boxes), album.add(fields)
-        views.append(View(*pictures[key], names, wrong.cause if wrong else ""))
+            shown[key] = pictures.add(pixels_of(drawn)), pictures.add(boxes), pictures.add(fields)
+        views.append(ModelView(*shown[key], names, wrong.cause if wrong else ""))
     wrongs = {visit.number: wrong for visit in reversed(report.visits) if (wrong := visit.first_wrong)}
-    parts = parts_of(model.program, report, claims.levels if claims else ())
-    return Study(model.program.doc, parts, tuple(views), labeller.labels, album, wrongs), file
+    parts = declarations_of(model.program, report, claims.levels if claims else ())
+    return ModelAnalysis(model.program.doc, parts, tuple(views), labeller.labels, pictures, wrongs), file
 
 
 def _report(model: Model, record: Record, file: GameFile | None) -> Report:

@@ -36,7 +36,7 @@ class Stage {
 
   /** `frame` is the number of an animation frame, or null for the settled screen. */
   show(index, frame) {
-    const { stops, frames, palette } = this.tape;
+    const { positions: stops, frames, palette } = this.tape;
     const stop = (this.stop = stops[index]);
     const shown = this.picture(frame === null ? stop.screen : frames[index][frame]);
     const before = stop.step && frame === null ? this.picture(stops[index - 1].screen) : shown;
@@ -127,7 +127,7 @@ class Stage {
 
   /** Beside each type of object, the opening screen that has most of it, with the rest faded. */
   illustrateKinds() {
-    const openings = this.tape.stops.filter((stop) => !stop.step && stop.play === 1);
+    const openings = this.tape.positions.filter((stop) => !stop.step && stop.play === 1);
     const named = openings.map((stop) => this.namesAt(stop));
     for (const canvas of document.querySelectorAll("canvas[data-kind]")) {
       const masks = named.map((names) => names.map((name) => Number(name === canvas.dataset.kind)));
