@@ -36,7 +36,8 @@ def check_visit(
     for step in visit.steps:
         current = level if step.action == RESET else current
         with watchdog():
-            verdict, current, state = _check_step(model, play, step, current, state, reread)
+            verdict = _check_step(model, play, step, current, state, reread)
+        current, state = verdict.now
         verdicts.append(verdict)
     drawn = picture[0].bit_count() // 4
     return VisitVerdict(
@@ -46,7 +47,7 @@ def check_visit(
 
 def _check_step(
     model: Model, play: int, step: Step, level: Level, before: Fields, reread: bool
-) -> tuple[StepVerdict, Level, Fields]:
+) -> StepVerdict:
     board = level.board
     predicted, positions = model.step(level, before, step.action)
     fired = tuple(model.rules[position].name for position in positions)
@@ -66,8 +67,9 @@ def _check_step(
         wrong = Wrong(play, step.number, step.level, step.action, fired, cause, cells, outcomes)
     changed = _nonzero_digits(picture_of(step.before.screen).colours ^ picture_of(step.settled).colours)
     counts = picture[0].bit_count() // 4, changed.bit_count(), (changed & picture[0]).bit_count()
-    verdict = StepVerdict(step.number, board, predicted, outcome, fired, laws, not mismatch, wrong, *counts)
-    return verdict, level, after
+    return StepVerdict(
+        step.number, board, predicted, outcome, fired, laws, not mismatch, wrong, *counts, (level, after)
+    )
 
 
 def _judge_law(law: RunningLaw, board: Fields, before: Fields, action: Aimed, after: Fields) -> Truth:

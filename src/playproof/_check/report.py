@@ -64,6 +64,8 @@ class StepVerdict:
     drawn: int
     changed: int
     changed_drawn: int
+    now: tuple[Level, Fields]
+    """Where the check goes on from: the prediction, or after a wrong step what was read from the screen."""
 
     def of_rule(self, name: str) -> Truth:
         if name not in self.fired:

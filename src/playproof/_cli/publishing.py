@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import playproof
-from playproof._cli.output import AsJson, emit, live_progress
+from playproof._cli.output import AsJson, Games, RecordedGame, emit, live_progress
 
 app = typer.Typer()
 
@@ -21,11 +21,13 @@ def publish(
         Path | None, typer.Option(metavar="DIR", help="Write a site there, and leave the runs alone.")
     ] = None,
     gif: Annotated[bool, typer.Option("--gif", help="Also write replay.gif beside each page.")] = False,
+    game: RecordedGame = None,
+    games: Games = None,
     as_json: AsJson = False,
 ) -> None:
     """Rewrite each run's page, or write a static site with a gallery of them all."""
     with live_progress() as progress:
-        result = playproof.publish(*runs, out=out, gif=gif, progress=progress)
+        result = playproof.publish(*runs, out=out, gif=gif, game=game, games=games, progress=progress)
     lines = [f"The page: {page}" for page in result.pages] + [f"The GIF: {path}" for path in result.gifs]
     lines += [f"The gallery: {result.index}"] if result.index else []
     emit(result, "\n".join(lines), as_json=as_json)
