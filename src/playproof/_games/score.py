@@ -19,13 +19,11 @@ def official_score(play: Play, baselines: Sequence[int] | None) -> float | None:
     usable = usable_baselines(baselines)
     if usable is None or len(usable) != play.opening.win_levels:
         return None
-    # Each level weighs as much as its number.
-    cleared = [visit for visit in play.visits if visit.cleared and visit.level <= len(usable)]
-    earned = sum(
-        visit.level * min(_LEVEL_CAP, 100 * (usable[visit.level - 1] / len(visit.steps)) ** 2)
-        for visit in cleared
-    )
-    ceiling = 100.0 * sum(visit.level for visit in cleared)
+    # The nth level-up is scored as level n, even if one action skipped a level, and weighs n.
+    counts = [len(visit.steps) for visit in play.visits if visit.cleared]
+    levels = list(enumerate(zip(usable, counts), 1))
+    earned = sum(level * min(_LEVEL_CAP, 100 * (human / ours) ** 2) for level, (human, ours) in levels)
+    ceiling = 100.0 * sum(level for level, _ in levels)
     return min(earned, ceiling) / sum(range(1, len(usable) + 1))
 
 

@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from playproof._record.screens import Screen, distance
+from playproof._record.screens import Screen, as_grid, distance
 
 RESET_ID = 0
 CLICK_ID = 6
@@ -76,15 +76,29 @@ class Step:
     def settled(self) -> Screen:
         """The screen that the action led to within its level: on a level-up, the won board."""
         frames = self.after.frames
-        if self.outcome != Outcome.WON or self.after.state == "WIN" or len(frames) == 1:
-            return frames[-1]
-        # A game that completes the action late goes on to show more frames of the next level.
-        index = len(frames) - 2
-        while index > 0 and distance(frames[index], frames[-1]) < min(
-            distance(frames[index], self.before.screen), distance(frames[index], frames[0])
-        ):
-            index -= 1
-        return frames[index]
+        # A camera pan can make the won board resemble the next level, but the cut to that is the larger jump.
+        cuts = reversed(range(settled_index_of_generator_1(self), len(frames) - 1))
+        return frames[max(cuts, key=lambda index: distance(frames[index], frames[index + 1]), default=-1)]
+
+    @property
+    def won_on_blank_screen(self) -> bool:
+        """The win left one colour, but for counters at the edge. That shows nothing about the goal."""
+        before, after = ({*as_grid(shown)[3:-3, 3:-3].flat} for shown in (self.before.screen, self.settled))
+        return self.outcome == Outcome.WON and len(before) > len(after) == 1
+
+
+def settled_index_of_generator_1(step: Step) -> int:
+    """The frame that archives of generator 1 are certified on. After a pan, `settled` may be a later one."""
+    frames = step.after.frames
+    if step.outcome != Outcome.WON or step.after.state == "WIN" or len(frames) == 1:
+        return len(frames) - 1
+    # A game that completes the action late goes on to show more frames of the next level.
+    index = len(frames) - 2
+    while index > 0 and distance(frames[index], frames[-1]) < min(
+        distance(frames[index], step.before.screen), distance(frames[index], frames[0])
+    ):
+        index -= 1
+    return index
 
 
 @dataclass(frozen=True)
