@@ -17,8 +17,8 @@ from playproof._record.steps import CLICK_ID, RESET
 
 require_posix()
 
-from playproof._play.agent import Follower  # noqa: E402
-from playproof._play.sheltered import Sheltered  # noqa: E402
+from playproof._play.agent import PlayTracker  # noqa: E402
+from playproof._play.time_limits import SubprocessLearner  # noqa: E402
 
 __all__ = ["KaggleAgent"]
 
@@ -48,23 +48,25 @@ class KaggleAgent:
             or time.monotonic() >= _IMPORTED + self.MAX_SECONDS
         )
         if done:
-            self.__follower.player.close()
+            self.__tracker.player.close()
         return done
 
     def choose_action(self, frames: object, latest_frame: object) -> GameAction:
         """A click's coordinates are in its `action_data`, for the thread that asked."""
         self.__actions += 1
-        chosen = self.__follower.act(latest_frame) or RESET
+        chosen = self.__tracker.act(latest_frame) or RESET
         action = GameAction.from_id(chosen.id)
         if chosen.id == CLICK_ID:
             action.set_data({"x": int(chosen.x), "y": int(chosen.y)})
         return action
 
     @cached_property
-    def __follower(self) -> Follower[Sheltered]:
+    def __tracker(self) -> PlayTracker[SubprocessLearner]:
         _keep_action_data_per_thread()
         deadline = _IMPORTED + self.MAX_SECONDS
-        return Follower(lambda: Sheltered(self.SEED, self.CPU_SECONDS, self.MOVE_SECONDS, deadline))
+        return PlayTracker(
+            lambda: SubprocessLearner(self.SEED, self.CPU_SECONDS, self.MOVE_SECONDS, deadline)
+        )
 
 
 def _keep_action_data_per_thread() -> None:

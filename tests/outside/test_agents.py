@@ -17,9 +17,10 @@ from outside_kit import EXAMPLES, Scripted, Unguarded, keys_of, stairs
 import playproof
 from playproof import Action, BadInput
 from playproof._games.practice import lanterns
-from playproof._play.agent import Follower
-from playproof._play.sheltered import Punctual
-from playproof._record.steps import RESET, Play
+from playproof._play.agent import PlayTracker
+from playproof._play.author import Author
+from playproof._play.time_limits import TimeLimitedPlayer
+from playproof._record.steps import RESET, Play, Record
 from playproof.kaggle import KaggleAgent
 
 
@@ -48,7 +49,7 @@ def test_the_example_from_play_to_proof(tmp_path):
     assert "The archive is verified" in said and (tmp_path / "site" / "index.html").exists()
 
 
-class _Echo:
+class _Echo(Author):
     def choose(self, play):
         return Action(1)
 
@@ -57,9 +58,9 @@ def test_every_form_of_a_frame_is_read_alike():
     expected = Unguarded("lanterns").start(0).opening
     raw, nested = (lanterns.Lanterns().perform_action(ActionInput(), raw=raw) for raw in (True, False))
     for form in (expected, raw, nested, nested.model_dump(mode="json")):
-        follower = Follower(_Echo)
-        follower.act(form)
-        assert follower.play == Play(expected)
+        tracker = PlayTracker(_Echo)
+        tracker.act(form)
+        assert tracker.play == Play(expected)
 
 
 @pytest.mark.parametrize(
@@ -72,16 +73,16 @@ def test_what_is_not_a_frame_is_refused(frame, reason):
 
 
 def test_an_agent_follows_what_its_caller_did():
-    game, follower = Unguarded("crates").start(0), Follower(_Echo)
-    assert follower.act(FrameData()) == RESET
-    follower.act(game.opening)
-    follower.act(game.act(Action(1)))
-    follower.act(game.act(Action(3)), Action(3))
-    follower.act(game.act(RESET), RESET)
-    assert [step.action.id for step in follower.play.steps] == [1, 3, 0]
-    first = follower.player
-    follower.act(game.opening, RESET)  # A second RESET restarts the game.
-    assert follower.play == Play(game.opening) and follower.player is not first
+    game, tracker = Unguarded("crates").start(0), PlayTracker(_Echo)
+    assert tracker.act(FrameData()) == RESET
+    tracker.act(game.opening)
+    tracker.act(game.act(Action(1)))
+    tracker.act(game.act(Action(3)), Action(3))
+    tracker.act(game.act(RESET), RESET)
+    assert [step.action.id for step in tracker.play.steps] == [1, 3, 0]
+    first = tracker.player
+    tracker.act(game.opening, RESET)  # A second RESET restarts the game.
+    assert tracker.play == Play(game.opening) and tracker.player is not first
 
 
 def test_actions_that_would_restart_or_go_unheard_are_not_sent(tmp_path):
@@ -116,7 +117,8 @@ def test_an_agent_at_fault_is_named(tmp_path, answer, reason):
 
 
 def test_the_explorer_stands_in_while_a_player_thinks():
-    class Slow:
+    class Slow(Author):
+        writes_model = True
         ready, asked = threading.Event(), 0
 
         def choose(self, play):
@@ -125,12 +127,12 @@ def test_the_explorer_stands_in_while_a_player_thinks():
             return Action(7)
 
     slow, play = Slow(), Play(Unguarded("crates").start(0).opening)
-    punctual = Punctual(slow, 0.01, seed=0)
-    assert {punctual.choose(play).id, punctual.choose(play).id} <= {1, 2, 3, 4}
+    limited = TimeLimitedPlayer(slow, 0.01, seed=0)
+    assert {limited.choose(play).id, limited.choose(play).id} <= {1, 2, 3, 4}
     slow.ready.set()
-    punctual.settle()
+    limited.conclude(Record("crates", (play,)), print)
     assert slow.asked == 1
-    assert Punctual(slow, 60, seed=0).choose(play) == Action(7)
+    assert TimeLimitedPlayer(slow, 60, seed=0).choose(play) == Action(7)
 
 
 class Framework:

@@ -11,7 +11,7 @@ from dataclasses import asdict
 from pathlib import Path
 from shutil import rmtree
 
-from playproof._bench.job import Done, Job
+from playproof._bench.job import Job, JobOutput
 from playproof._bench.plot import as_svg
 from playproof._bench.pools import on_cluster, on_this_machine
 from playproof._bench.results import BenchResult, PlayResult, Settings, grouped, totals_of
@@ -174,7 +174,7 @@ def _kept(folder: RunFolder, job: Job) -> PlayResult | None:
     return from_json(PlayResult, read_file(file), str(file)) if file.is_file() else None
 
 
-def _keep(folder: RunFolder, done: Done) -> PlayResult:
+def _keep(folder: RunFolder, done: JobOutput) -> PlayResult:
     """The result goes last. A folder without one was cut short, and its play is made again from the start."""
     rmtree(folder.path / done.result.run, ignore_errors=True)
     for name, data in (*done.files.items(), (PLAY, to_json(done.result))):

@@ -61,17 +61,17 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Done:
+class JobOutput:
     """The run folder travels as its files, so the machines of a cluster need share no place to write."""
 
     result: PlayResult
     files: dict[str, bytes]
 
 
-def run_job(job: Job, started: Callable[[Child], Child] = lambda child: child) -> Done:
+def run_job(job: Job, started: Callable[[Child], Child] = lambda child: child) -> JobOutput:
     """Never fails for what the game or the agent does. `started` hears of each process."""
     settings, result = job.settings, job.failed()
-    patience = (
+    wall_seconds = (
         _WALL_SECONDS_PER_CPU_SECOND * settings.max_seconds
         + _WALL_SECONDS_PER_ACTION * settings.max_actions
         + _WALL_SECONDS_TO_START
@@ -80,7 +80,7 @@ def run_job(job: Job, started: Callable[[Child], Child] = lambda child: child) -
         path = Path(name, "run")
         try:
             with started(Child("the play", memory_bytes=settings.max_megabytes << 20)) as child:
-                result = child.call(_played, job, path, seconds=patience)
+                result = child.call(_played, job, path, seconds=wall_seconds)
         except PlayproofError as error:
             result = job.failed(str(error))
         try:
@@ -92,7 +92,7 @@ def run_job(job: Job, started: Callable[[Child], Child] = lambda child: child) -
         except PlayproofError as error:
             result = replace(result, error=result.error or str(error))
         files = {str(file.relative_to(path)): file.read_bytes() for file in path.rglob("*") if file.is_file()}
-    return Done(result, files)
+    return JobOutput(result, files)
 
 
 def _played(job: Job, path: Path) -> PlayResult:

@@ -9,12 +9,13 @@ from playproof._bench.results import LevelResult, PlayResult
 from playproof._certify.certifying import finish
 from playproof._certify.checking import report_of
 from playproof._challenge.sampling import Accuracy, accuracy, random_trials
-from playproof._challenge.trials import Rig
+from playproof._challenge.trials import TrialRunner
 from playproof._errors import PlayproofError
 from playproof._games.game import GameSource
 from playproof._games.score import official_score
 from playproof._play.players import described
 from playproof._store import run as names
+from playproof._store.facts import Facts
 from playproof._store.folder import RunFolder
 from playproof._store.run import Run
 
@@ -29,7 +30,7 @@ def judged(result: PlayResult, source: GameSource, path: Path, proof: bool) -> P
     errors = [result.error] if result.error else []
     with RunFolder(path) as folder:
         run = folder.read(lambda _: None)
-        faults = run.about.facts.get("faults", {})
+        faults = Facts.of(run.about).faults
         errors += [f"the learner dropped `{parse}` after {fault}" for parse, fault in faults.items()]
         result, certified = _counted(result, run), tuple[int, ...]()
         with _noting(errors, "certifying"):
@@ -51,8 +52,8 @@ def is_strict(level: LevelResult, proof: bool) -> bool:
 
 
 def _counted(result: PlayResult, run: Run) -> PlayResult:
-    play, facts = run.record.plays[0], run.about.facts
-    score, predicted = official_score(play, run.about.baselines), facts.get("steps_predicted")
+    play, facts = run.record.plays[0], Facts.of(run.about)
+    score, predicted = official_score(play, run.about.baselines), facts.steps_predicted
     return replace(
         result,
         levels=play.opening.win_levels,
@@ -60,8 +61,9 @@ def _counted(result: PlayResult, run: Run) -> PlayResult:
         actions=len(play.steps),
         score=None if score is None else round(score, 2),
         predicted=round(predicted / len(play.steps), 4) if predicted is not None and play.steps else None,
-        stopped=facts.get("stopped", ""),
-        obstacle=facts.get("obstacle"),
+        stopped=facts.stopped or "",
+        stop_cause=facts.stop_cause,
+        obstacle=facts.obstacle,
     )
 
 
@@ -78,13 +80,13 @@ def _tested(
         if number in report.explained_levels
     ]
     yield from explained
-    rig = Rig(source, run.about.seed, run.record.plays[0])
+    runner = TrialRunner(source, run.about.seed, run.record.plays[0])
     for level in explained:
         if level.changed_pixels_drawn >= STRICT_SHARE:
             trials = random_trials(
                 run.model, run.record, (level.level,), FRESH_STEPS_PER_LEVEL, run.about.seed
             )
-            fresh = sum((accuracy(run.model, tried) for tried in rig.run(trials)), Accuracy())
+            fresh = sum((accuracy(run.model, tried) for tried in runner.run(trials)), Accuracy())
             level = replace(level, fresh_steps=fresh.changing, fresh_steps_right=fresh.changing_right)
             yield replace(level, strict=is_strict(level, proof))
 

@@ -5,7 +5,7 @@ from collections.abc import Generator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
 from contextlib import suppress
 
-from playproof._bench.job import Done, Job, run_job
+from playproof._bench.job import Job, JobOutput, run_job
 from playproof._child import Child
 from playproof._errors import BadInput
 from playproof._installation import needing
@@ -14,7 +14,7 @@ _CONNECT_SECONDS = 10
 _WORKER_WAIT_SECONDS = 60
 
 
-def on_this_machine(jobs: Sequence[Job], at_once: int) -> Generator[Done]:
+def on_this_machine(jobs: Sequence[Job], at_once: int) -> Generator[JobOutput]:
     """The threads only wait: each job has processes of its own."""
     children: list[Child] = []
     stopping = threading.Event()
@@ -41,7 +41,7 @@ def on_this_machine(jobs: Sequence[Job], at_once: int) -> Generator[Done]:
             threading.Event().wait(0.05)
 
 
-def on_cluster(jobs: Sequence[Job], scheduler: str) -> Generator[Done]:
+def on_cluster(jobs: Sequence[Job], scheduler: str) -> Generator[JobOutput]:
     """Dask gives a dead worker's jobs to another."""
     with needing("dask"):
         import distributed
@@ -60,7 +60,7 @@ def on_cluster(jobs: Sequence[Job], scheduler: str) -> Generator[Done]:
             try:
                 yield future.result()
             except distributed.KilledWorker:
-                yield Done(job.failed("every Dask worker that took this play died"), {})
+                yield JobOutput(job.failed("every Dask worker that took this play died"), {})
             except Exception as error:
                 raise BadInput(f"the Dask cluster failed on {job.run}: {error!r:.300}") from None
             future.release()

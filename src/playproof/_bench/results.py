@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 
+from playproof._store.facts import StopCause
+
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
@@ -51,6 +53,7 @@ class PlayResult:
     cpu_seconds: float | None = None
     peak_megabytes: int | None = None
     stopped: str = ""
+    stop_cause: StopCause | None = None
     obstacle: str | None = None
     error: str | None = None
 

@@ -3,16 +3,18 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from playproof._bench.results import BenchResult, PlayResult, Totals, grouped, totals_of
+from playproof._bench.results import BenchResult, PlayResult, Settings, Totals, grouped, totals_of
+from playproof._store.facts import StopCause
 
 _FIGURES = ("Levels", "Cleared", "Explained", "Certified", "Strict", "Actions", "Median", "Score", "Foreseen")
 _COSTS = ("CPU s", "MB")
+_LIMITS = {StopCause.ACTIONS: "out of actions", StopCause.TIME: "out of time"}
 
 
 def as_text(result: BenchResult) -> str:
     settings, plays = result.settings, result.plays
     games = [
-        (game, agent, *_figures(totals_of(group), settings.proof), _stops(group))
+        (game, agent, *_figures(totals_of(group), settings.proof), _stops(group, settings))
         for (game, agent), group in grouped(plays, lambda play: (play.game, play.agent)).items()
     ]
     agents = [(total.agent, *_figures(total, settings.proof), str(total.errors)) for total in result.totals]
@@ -43,18 +45,23 @@ def _figures(totals: Totals, proof: bool) -> list[str]:
     ]
 
 
-def _stops(plays: Sequence[PlayResult]) -> str:
-    def stop(play: PlayResult) -> str:
-        if play.error or len(play.cleared) >= play.levels:
-            return "error" if play.error else "won"
-        limit = next(
-            (f"out of {what}" for what in ("actions", "time") if f"limit on {what}" in play.stopped),
-            "gave up",
-        )
-        return f"{play.obstacle}, {limit}" if play.obstacle else limit
-
-    counts = Counter(map(stop, plays))
+def _stops(plays: Sequence[PlayResult], settings: Settings) -> str:
+    counts = Counter(_stop(play, settings) for play in plays)
     return "; ".join(f"{why} ({count})" if len(counts) > 1 else why for why, count in counts.items())
+
+
+def _stop(play: PlayResult, settings: Settings) -> str:
+    if play.error or len(play.cleared) >= play.levels:
+        return "error" if play.error else "won"
+    limit = _LIMITS.get(play.stop_cause or _cause_from_figures(play, settings), "gave up")
+    return f"{play.obstacle}, {limit}" if play.obstacle else limit
+
+
+def _cause_from_figures(play: PlayResult, settings: Settings) -> StopCause:
+    """A resumed benchmark may hold plays from before causes were stored."""
+    if play.actions >= settings.max_actions:
+        return StopCause.ACTIONS
+    return StopCause.TIME if (play.cpu_seconds or 0) > settings.max_seconds else StopCause.GAVE_UP
 
 
 def _table(head: Sequence[str], rows: Sequence[Sequence[str]], *, names: int) -> str:

@@ -7,7 +7,7 @@ from playproof._certify.certifying import finish, replace_model
 from playproof._certify.checking import report_of
 from playproof._challenge.experiments import deciding_trials, fitting_rivals, near_misses, untouched_things
 from playproof._challenge.sampling import Accuracy, accuracy, random_trials
-from playproof._challenge.trials import Rig, Trial, Tried
+from playproof._challenge.trials import Trial, TrialPlay, TrialRunner
 from playproof._check import Report, Wrong
 from playproof._errors import BadInput
 from playproof._games.game import GameSource
@@ -19,6 +19,7 @@ from playproof._progress import Progress, silent
 from playproof._record.book import Entry, Moment
 from playproof._record.steps import Outcome, Play, Record
 from playproof._store import run as names
+from playproof._store.facts import Facts
 from playproof._store.folder import RunFolder
 from playproof._store.run import Run
 from playproof._store.summary import Summary
@@ -82,7 +83,7 @@ def challenge(
             repaired=after.model != before.model,
             explained=not session.counterexamples or not any(visit.first_wrong for visit in new),
             experiments=session.experiments,
-            actions=session.rig.actions,
+            actions=session.runner.actions,
             random_steps=measured.steps,
             random_steps_right=measured.right,
             random_steps_changing=measured.changing,
@@ -93,7 +94,7 @@ def challenge(
 class _Challenge:
     def __init__(self, folder: RunFolder, run: Run, source: GameSource, progress: Progress) -> None:
         self._folder, self._run, self._progress = folder, run, progress
-        self.rig = Rig(source, run.about.seed, run.record.plays[0])
+        self.runner = TrialRunner(source, run.about.seed, run.record.plays[0])
         self.counterexamples: list[Counterexample] = []
         self.rivals_refuted: list[str] = []
         self.experiments = 0
@@ -118,16 +119,15 @@ class _Challenge:
         each = -(-steps // len(levels))
         self._progress(f"Playing {each * len(levels):,} random steps")
         trials = in_worker(random_trials, model, record, levels, each, seed)
-        plays = list(self.rig.run(trials))
+        plays = list(self.runner.run(trials))
         total = sum((in_worker(accuracy, model, t) for t in plays), Accuracy())
         for tried in plays:
             self._learn_from(tried)
         return total
 
     def counted(self) -> Run:
-        facts = self._run.about.facts
-        sent = facts.get("challenge_actions", 0) + self.rig.actions
-        about = replace(self._run.about, facts=facts | {"challenge_actions": sent})
+        sent = Facts.of(self._run.about).challenge_actions + self.runner.actions
+        about = Facts(challenge_actions=sent).added_to(self._run.about)
         self._folder.save_about(about)
         return replace(self._run, about=about)
 
@@ -137,7 +137,7 @@ class _Challenge:
     def _try(self, trials: list[Trial], *, keep: bool) -> None:
         model = self._run.model
         trials = [trial for trial in trials if trial.level not in self._spoiled]
-        for tried in self.rig.run(trials):
+        for tried in self.runner.run(trials):
             self.experiments += len(tried.spans)
             self._done.update(trial for trial, _ in tried.spans)
             self._progress(
@@ -148,7 +148,7 @@ class _Challenge:
             if self._run.model != model:
                 return
 
-    def _learn_from(self, tried: Tried) -> bool:
+    def _learn_from(self, tried: TrialPlay) -> bool:
         """Keep any counterexample, by itself if its trial alone shows it too, and repair the model."""
         if (wrong := self._first_wrong(tried.play)) is None:
             return False
@@ -158,7 +158,9 @@ class _Challenge:
         )
         if len(tried.spans) > 1:
             alone = next(
-                self.rig.run([replace(trial, actions=trial.actions[: max(1, wrong.step - span.start + 1)])])
+                self.runner.run(
+                    [replace(trial, actions=trial.actions[: max(1, wrong.step - span.start + 1)])]
+                )
             )
             if again := self._first_wrong(alone.play):
                 play, wrong = alone.play, again
@@ -196,19 +198,19 @@ class _Challenge:
 
     def _repair(self) -> bool:
         """The built-in learner's model takes over only if it explains more of the record."""
-        from playproof._learn import Learner
+        from playproof._play.built_in import LearningPlayer
 
         self._progress("Repairing the model")
-        run, learner = self._run, Learner(self._run.about.seed)
-        learner.study(run.record)
+        run = self._run
+        repaired = LearningPlayer(run.about.seed).model_for(run.record)
         old = self.report(run.record)
-        new = in_worker(report_of, learner.source(), run.record)
+        new = in_worker(report_of, repaired, run.record)
         if not set(new.explained_levels) > set(old.explained_levels) or new.pixels_drawn < old.pixels_drawn:
             return False
         at = Moment(len(run.record.plays), len(run.record.plays[-1].steps))
-        entries = revisions(parse_model(run.model or ""), parse_model(learner.source()), at, _REPAIR)
+        entries = revisions(parse_model(run.model or ""), parse_model(repaired), at, _REPAIR)
         run = replace(run, book=replace(run.book, entries=run.book.entries + entries))
-        self._run = replace_model(self._folder, run, learner.source(), names.LEARNER)
+        self._run = replace_model(self._folder, run, repaired, names.LEARNER)
         self._folder.save_book(run.book)
         return True
 

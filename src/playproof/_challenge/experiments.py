@@ -28,22 +28,24 @@ _SCENERY_CLICKS_PER_LEVEL, _CLICKS_PER_TRIAL = 64, 16
 
 def deciding_trials(source: str, record: Record, seed: int) -> list[Trial]:
     """The shortest route found to each disagreement with a rival, each untested guard and an unseen loss."""
-    lab = _Lab(source, record, seed)
-    prover, model = lab.prover, lab.prover.model
+    designer = _TrialDesigner(source, record, seed)
+    prover, model = designer.prover, designer.prover.model
     searches: dict[str, Callable[[VisitVerdict], Iterator[Route]]] = {}
     for theory in (prover.theories or [])[1:]:
         if len(theory.rivals) == 1:
-            searches[f"tests {theory} against the model"] = partial(lab.disagreements, other=theory.model)
+            searches[f"tests {theory} against the model"] = partial(
+                designer.disagreements, other=theory.model
+            )
     for rule in model.rules:
         if not prover.report.rule_hits[rule.name]:
             searches[f"tests the rule {rule.name}, which had never fired"] = partial(
-                lab.firings, name=rule.name
+                designer.firings, name=rule.name
             )
     if model.program.loses and all(step.outcome != Outcome.LOST for step in prover.report.each_step()):
-        searches["tests a loss, which had never been seen"] = lab.losses
+        searches["tests a loss, which had never been seen"] = designer.losses
     trials: dict[tuple[int, Route], Trial] = {}
     for purpose, search in searches.items():
-        found = [(visit.number, route) for visit in lab.visits for route in search(visit)]
+        found = [(visit.number, route) for visit in designer.visits for route in search(visit)]
         for level, route in sorted(found, key=lambda pair: len(pair[1]))[:1]:
             trials.setdefault((level, route), Trial(level, route, purpose))
     return list(trials.values())
@@ -51,21 +53,21 @@ def deciding_trials(source: str, record: Record, seed: int) -> list[Trial]:
 
 def near_misses(source: str, record: Record, seed: int) -> list[Trial]:
     """Wins with one action left out or put in. Each ends just outside the model's goal."""
-    lab = _Lab(source, record, seed)
+    designer = _TrialDesigner(source, record, seed)
     return [
         Trial(visit.number, route, "goes to a board just outside the model's goal")
-        for visit in lab.visits
-        for route in islice(lab.near_misses(visit), _NEAR_MISSES_PER_LEVEL)
+        for visit in designer.visits
+        for route in islice(designer.near_misses(visit), _NEAR_MISSES_PER_LEVEL)
     ]
 
 
 def untouched_things(source: str, record: Record, seed: int) -> list[Trial]:
     """A click on each thing that is no target. A minimum is wrong if one of them does something."""
-    lab = _Lab(source, record, seed)
+    designer = _TrialDesigner(source, record, seed)
     return [
         Trial(visit.number, clicks, "clicks things that the model takes for scenery")
-        for visit in lab.visits
-        for clicks in batched(lab.scenery_clicks(visit), _CLICKS_PER_TRIAL)
+        for visit in designer.visits
+        for clicks in batched(designer.scenery_clicks(visit), _CLICKS_PER_TRIAL)
     ]
 
 
@@ -75,7 +77,7 @@ def fitting_rivals(source: str, record: Record) -> list[str]:
     )
 
 
-class _Lab:
+class _TrialDesigner:
     def __init__(self, source: str, record: Record, seed: int) -> None:
         self.prover = Prover(source, record)
         self._model, self._rng = self.prover.model, random.Random(seed)

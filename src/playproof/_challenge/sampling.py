@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from playproof._challenge.trials import Trial, Tried
+from playproof._challenge.trials import Trial, TrialPlay
 from playproof._check import VisitVerdict, check
 from playproof._language.model import Model, load
 from playproof._language.relevance import irrelevant_fields
@@ -47,7 +47,7 @@ def random_trials(source: str, record: Record, levels: tuple[int, ...], steps: i
     return trials
 
 
-def accuracy(source: str, tried: Tried) -> Accuracy:
+def accuracy(source: str, tried: TrialPlay) -> Accuracy:
     """How the model does on a play's random steps. Runs in the worker."""
     numbers = {number for trial, span in tried.spans if trial.purpose == RANDOM for number in span}
     verdicts = [
@@ -85,7 +85,7 @@ def _any_action(offered: tuple[int, ...], rng: random.Random) -> Action:
     return Action(number, rng.randrange(SIDE), rng.randrange(SIDE)) if number == CLICK_ID else Action(number)
 
 
-def _changes_the_board(tried: Tried, number: int) -> bool:
+def _changes_the_board(tried: TrialPlay, number: int) -> bool:
     """Counter bars lie along the edges, so this looks at the screen less a margin."""
     step, margin = tried.play.steps[number - 1], 3
     rows = (slice(y * SIDE + margin, (y + 1) * SIDE - margin) for y in range(margin, SIDE - margin))

@@ -18,14 +18,14 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Tried:
+class TrialPlay:
     """A play, and the numbers of the steps that each of its trials took."""
 
     play: Play
     spans: tuple[tuple[Trial, range], ...]
 
 
-class Rig:
+class TrialRunner:
     """Reaches levels by the routes of a recorded play. `actions` counts all that it has sent."""
 
     def __init__(self, source: GameSource, seed: int, guide: Play) -> None:
@@ -33,7 +33,7 @@ class Rig:
         self._shortcuts = True
         self.actions = 0
 
-    def run(self, trials: Iterable[Trial]) -> Iterator[Tried]:
+    def run(self, trials: Iterable[Trial]) -> Iterator[TrialPlay]:
         """A play for each level, with resets between its trials, and another after each trial that wins."""
         waiting = sorted(trials, key=lambda trial: trial.level)
         while waiting:
@@ -48,7 +48,7 @@ class Rig:
                     spans.append((waiting.pop(0), range(first, len(play.steps) + 1)))
                     if play.latest.state == "WIN":
                         break
-            yield Tried(play, tuple(spans))
+            yield TrialPlay(play, tuple(spans))
 
     def _reach(self, game: Game, level: int) -> Play | None:
         """Failed attempts are skipped, unless the game turns out to remember them."""

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from playproof._errors import BadInput
 from playproof._games.frames import field_of, observation_of
-from playproof._learn import Learner
-from playproof._play.players import Player
+from playproof._play.author import Author
+from playproof._play.built_in import LearningPlayer
 from playproof._record.steps import RESET, Action, Observation, Play, Record
 
 
-class Follower[P: Player]:
+class PlayTracker[P: Author]:
     """Builds up the play that a player needs from one observation at a time."""
 
     def __init__(self, new_player: Callable[[], P]) -> None:
@@ -27,6 +27,7 @@ class Follower[P: Player]:
         if self.play is None:
             self.play = Play(seen)
         elif _restarted(self.play, sent, seen) or field_of(answer, "full_reset") is True:
+            self.player.close()
             self.player, self.play = self._new_player(), Play(seen)
         elif sent is not None:
             self.play = self.play.then(sent, seen)
@@ -51,7 +52,7 @@ class Agent:
     """
 
     def __init__(self, seed: int = 0, *, max_seconds: float | None = None) -> None:
-        self._follower = Follower(lambda: Learner(seed, max_seconds))
+        self._tracker = PlayTracker(lambda: LearningPlayer(seed, max_seconds))
 
     def act(self, observation: Observation | object, /, *, sent: Action | None = None) -> Action | None:
         """The next action, or None once the game is won or the agent gives up.
@@ -59,10 +60,9 @@ class Agent:
         Give it the opening, then the answer to each action: an `Observation`, the toolkit's `FrameData`
         or `FrameDataRaw`, or the service's JSON. `sent` is the action made, if not the one that it chose.
         """
-        return self._follower.act(observation, sent)
+        return self._tracker.act(observation, sent)
 
     def model(self) -> str:
         """The model file for all that it has seen."""
-        learner, play = self._follower.player, self._follower.play
-        learner.study(Record("", (play,) if play else ()))
-        return learner.source()
+        learner, play = self._tracker.player, self._tracker.play
+        return learner.model_for(Record("", (play,) if play else ()))

@@ -9,7 +9,9 @@ from playproof._child import Child
 from playproof._language.model import Level, Model, load, picture_of
 from playproof._language.types import Fields
 from playproof._plan import Found, Limits, plan
+from playproof._play.author import Author
 from playproof._record.steps import RESET, Action, Outcome, Play, Record, Step
+from playproof._store.run import GIVEN
 
 _LIMITS = Limits(successors=20_000_000, seconds=120)
 _SURPRISES_PER_LEVEL = 8
@@ -27,15 +29,17 @@ class Expected(NamedTuple):
         return step.outcome == self.outcome and picture_of(step.settled).colours & self.mask == self.colours
 
 
-class ModelPlayer:
+class ModelPlayer(Author):
     """Follows each plan until a surprise, then reads the screen and plans again."""
 
+    credit = GIVEN
+
     def __init__(self, source: str, worker: Child) -> None:
+        self.given_model = source
         self._source, self._worker = source, worker
         self._ahead: deque[Expected] = deque()
         self._last: Expected | None = None
         self._surprises: Counter[int] = Counter()
-        self.status = ""
 
     def choose(self, play: Play) -> Action | None:
         if self._last and not self._last.came_true(play.steps[-1]):

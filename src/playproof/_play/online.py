@@ -10,6 +10,7 @@ from playproof._games.service import Service
 from playproof._inputs import warn
 from playproof._play.session import Session
 from playproof._store.claims import Json
+from playproof._store.facts import Facts
 
 THINKING_SECONDS = 300.0
 """The longest wait between two actions. The service closes a scorecard after 15 idle minutes."""
@@ -52,7 +53,7 @@ class Scorecard:
     def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
         self.close()
 
-    def _session(self, name: str, sitting: Callable[..., Session]) -> Session:
+    def _session(self, name: str, new_session: Callable[..., Session]) -> Session:
         if self._closed:
             raise BadInput("the scorecard is closed")
         listed = served_game(self._service, name)
@@ -60,34 +61,30 @@ class Scorecard:
             warn(f"{name} is not served, so {listed.id} is played")
         self._card = self._card or Card(self._service, competition=self._competition)
         source = RemoteSource(self._card, listed)
-        return sitting(
-            source, replayed=False, patience=THINKING_SECONDS, on_leaving=lambda: self._facts(source)
+        return new_session(
+            source, replayed=False, thinking_seconds=THINKING_SECONDS, final_facts=lambda: self._facts(source)
         )
 
-    def _facts(self, source: RemoteSource) -> dict[str, Json]:
+    def _facts(self, source: RemoteSource) -> Facts:
         """What the service says of an ended play. If it won't say yet, closing compares the counts."""
         counted = _compared(source)
-        if not counted:
+        if counted is None:
             self._unchecked.append(source)
-        return {"service": self._service.url, "scorecard": source.card.id, **counted}
+        return Facts(service=self._service.url, scorecard=source.card.id) | (counted or Facts())
 
 
 class OneGameScorecard(Scorecard):
     """Closes as soon as its play ends, so that it doesn't wait for Lean and can always be read."""
 
-    def _facts(self, source: RemoteSource) -> dict[str, Json]:
+    def _facts(self, source: RemoteSource) -> Facts:
         self.close()
         return super()._facts(source)
 
 
-def _compared(source: RemoteSource) -> dict[str, Json]:
+def _compared(source: RemoteSource) -> Facts | None:
     if source.game is None or (entry := source.card.entry(source.game.guid)) is None:
-        return {}
+        return None
     ours, theirs = source.game.answered, entry["actions"]
     if ours != theirs:
         warn(f"the scorecard counts {theirs:,} actions on {source.id}, and the recording has {ours:,}")
-    return {
-        "scorecard_actions": theirs,
-        "scorecard_agrees": ours == theirs,
-        "scorecard_score": entry["score"],
-    }
+    return Facts(scorecard_actions=theirs, scorecard_agrees=ours == theirs, scorecard_score=entry["score"])

@@ -1,8 +1,7 @@
-"""Whoever chooses the actions of a play: the learner, a baseline, or a user's own agent."""
+"""Finds a player by its name, and lets a user's own agent play."""
 
 import importlib
 import operator
-import random
 import runpy
 import sys
 import traceback
@@ -14,19 +13,14 @@ from typing import Any, Protocol
 
 from playproof._errors import BadInput, PlayproofError
 from playproof._games.game import Refused, is_action, refuse_if_barred
-from playproof._learn import Explorer, Learner
+from playproof._play.author import Author
+from playproof._play.built_in import ExploringPlayer, LearningPlayer, RandomPlayer
 from playproof._record.screens import SIDE
-from playproof._record.steps import CLICK_ID, KEY_IDS, RESET, RESET_ID, Action, Observation, Play
+from playproof._record.steps import CLICK_ID, RESET_ID, Action, Observation, Play
 
 LEARNER, EXPLORER, RANDOM = BUILT_IN = ("learner", "explorer", "random")
 
 _MAX_REFUSALS = 100
-
-
-class Player(Protocol):
-    """It may also have a `status`, which says what it is doing."""
-
-    def choose(self, play: Play) -> Action | None: ...
 
 
 class OwnAgent(Protocol):
@@ -38,30 +32,13 @@ class OwnAgent(Protocol):
 type Factory = Callable[[int], OwnAgent]
 
 
-class RandomPlayer:
-    """Any offered action, each as likely as the others, and any pixel for a click."""
-
-    def __init__(self, seed: int) -> None:
-        self._chance = random.Random(seed)
-
-    def choose(self, play: Play) -> Action | None:
-        if play.latest.state == "GAME_OVER":
-            return RESET
-        possible = (*KEY_IDS, CLICK_ID)
-        key = self._chance.choice(
-            [key for key in play.latest.available_actions if key in possible] or possible
-        )
-        return Action(key, *self._chance.choices(range(SIDE), k=2 * (key == CLICK_ID)))
-
-
-class Guest:
+class OwnAgentPlayer(Author):
     """A user's agent as a player. If a play never sends the action that it gives, it is asked again."""
 
     def __init__(self, agent: OwnAgent, name: str) -> None:
         if not callable(getattr(agent, "act", None)):
             raise BadInput(f"the agent {name} has no method act(observation)")
         self._agent, self._name = agent, name
-        self.status = ""
 
     def choose(self, play: Play) -> Action | None:
         for _ in range(_MAX_REFUSALS):
@@ -93,14 +70,14 @@ class Guest:
         return action
 
 
-def named_player(name: str, seed: int, seconds: float) -> Player:
+def named_player(name: str, seed: int, seconds: float) -> Author:
     if name == LEARNER:
-        return Learner(seed, seconds)
+        return LearningPlayer(seed, seconds)
     if name in BUILT_IN:
-        return Explorer(seed) if name == EXPLORER else RandomPlayer(seed)
+        return ExploringPlayer(seed) if name == EXPLORER else RandomPlayer(seed)
     factory = load_factory(name)
     with _blaming(name):
-        return Guest(factory(seed), name)
+        return OwnAgentPlayer(factory(seed), name)
 
 
 def load_factory(name: str) -> Factory:

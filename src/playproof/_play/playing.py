@@ -9,9 +9,10 @@ from playproof._errors import BadInput
 from playproof._games.game import GameSource
 from playproof._inputs import ModelFile, Place, model_source, open_game
 from playproof._language.worker import new_worker
+from playproof._play.author import Author
 from playproof._play.model_player import ModelPlayer
 from playproof._play.online import OneGameScorecard, Scorecard
-from playproof._play.players import LEARNER, Guest, OwnAgent, Player, named_player
+from playproof._play.players import LEARNER, OwnAgent, OwnAgentPlayer, named_player
 from playproof._play.session import Budget, Session
 from playproof._progress import Progress, silent
 from playproof._store.folder import refuse_if_used
@@ -49,15 +50,13 @@ def play(
         name, player = (
             _player(agent, seed, max_seconds) if given is None else ("planner", ModelPlayer(given, worker))
         )
-        sitting = partial(
-            Session, seed=seed, player=player, name=name, budget=budget, model=given, progress=progress
-        )
+        new_session = partial(Session, seed=seed, author=player, name=name, budget=budget, progress=progress)
         if online:
             refuse_if_used(Path(out))
             scorecard = online if isinstance(online, Scorecard) else stack.enter_context(OneGameScorecard())
-            session = scorecard._session(str(game), sitting)
+            session = scorecard._session(str(game), new_session)
         else:
-            session = sitting(open_game(game, games))
+            session = new_session(open_game(game, games))
         folder, run = stack.enter_context(session.played(Path(out), resume=resume))
         worker.close()
         return finish(
@@ -65,8 +64,8 @@ def play(
         )
 
 
-def _player(agent: OwnAgent | str | None, seed: int, seconds: float) -> tuple[str, Player]:
+def _player(agent: OwnAgent | str | None, seed: int, seconds: float) -> tuple[str, Author]:
     if agent is None or isinstance(agent, str):
         name = LEARNER if agent is None else agent
         return name, named_player(name, seed, seconds)
-    return type(agent).__name__, Guest(agent, type(agent).__name__)
+    return type(agent).__name__, OwnAgentPlayer(agent, type(agent).__name__)

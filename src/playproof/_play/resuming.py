@@ -10,6 +10,7 @@ from playproof._inputs import warn
 from playproof._record.lines import Unpacked, read_file
 from playproof._record.writing import RecordingWriter
 from playproof._store import run as names
+from playproof._store.facts import Facts
 from playproof._store.folder import RunFolder
 from playproof._store.run import About, from_json
 
@@ -27,7 +28,7 @@ def stored_about(folder: RunFolder, about: About, model: str | None) -> About:
         "format": (stored.format, about.format),
         "game": (stored.game, about.game),
         "seed": (stored.seed, about.seed),
-        "player": (stored.facts.get("player", "not known"), about.facts["player"]),
+        "player": (Facts.of(stored).player or "not known", Facts.of(about).player),
         "model's author": (stored.author, about.author),
     }
     for what, (then, now) in contrasts.items():

@@ -19,7 +19,7 @@ from playproof._record.steps import Record
 from playproof._simplify.trimming import size_of, without
 
 
-class Standard:
+class Behaviour:
     """What a model does on a record, which a rewrite has to match. Make one only in the worker."""
 
     def __init__(self, source: str, record: Record, seed: int) -> None:
@@ -37,10 +37,10 @@ class Standard:
     def rejected(self) -> set[Rejection]:
         return rejections(self.model, self.report, self.corrupted)
 
-    def objection(self, rewrite: "Standard") -> str | None:
+    def objection(self, rewrite: "Behaviour") -> str | None:
         return next(self._objections(rewrite), None)
 
-    def pruned(self) -> tuple["Standard", tuple[str, ...]]:
+    def pruned(self) -> tuple["Behaviour", tuple[str, ...]]:
         """The model less the rules that add nothing, and their names. Of two equal rules the first stays."""
         current, dropped = self, list[str]()
         rivalled = {rival.of for rival in self.model.program.rivals}
@@ -48,7 +48,7 @@ class Standard:
             if rule.name in rivalled or not current._is_idle(rule.name):
                 continue
             with suppress(ModelError):  # Another function calls it.
-                shorter = Standard(without(current.source, rule.name), self._record, self._seed)
+                shorter = Behaviour(without(current.source, rule.name), self._record, self._seed)
                 if current.objection(shorter) is None:
                     current, dropped = shorter, [rule.name, *dropped]
         return current, tuple(dropped)
@@ -71,7 +71,7 @@ class Standard:
                     state, _ = model.step(verdict.level, state, step.action)
                 yield state
 
-    def _objections(self, rewrite: "Standard") -> Iterator[str]:
+    def _objections(self, rewrite: "Behaviour") -> Iterator[str]:
         old, new = self.model.program, rewrite.model.program
         if len(new.rivals) < len(old.rivals) or (old.wins and not new.wins) or (old.loses and not new.loses):
             yield "it drops a goal or a rival, which changes what is claimed; `write` can do that"
@@ -103,7 +103,7 @@ def pruned(source: str, record: Record, book: Book) -> tuple[str, Book]:
 
 
 def _pruned(source: str, record: Record) -> str:
-    return Standard(source, record, 0).pruned()[0].source
+    return Behaviour(source, record, 0).pruned()[0].source
 
 
 def booked(book: Book, old: str, new: str, record: Record) -> Book:

@@ -18,6 +18,7 @@ from pydantic_ai.messages import (
 
 from playproof._errors import PlayproofError
 from playproof._progress import Progress
+from playproof._store.facts import Stop, StopCause
 from playproof._workbench.guide import guide
 from playproof._workbench.instructions import METHOD
 from playproof._workbench.provider import OutOfTime, Provider, Rejected
@@ -29,7 +30,6 @@ _CONTEXT_TOKENS = 120_000
 _SHARE_OF_WINDOW = 0.7
 _LONGEST_RECAP = 12_000
 _CALL_A_TOOL = "Call a tool. To stop, call `finish`."
-_OUT_OF_TIME = "the limit on time was reached"
 
 
 @dataclass(frozen=True)
@@ -59,26 +59,27 @@ class Conversation:
         self._images, self._finished = True, False
         bench.max_actions = caps.actions
 
-    def run(self) -> str:
-        """Why it stopped."""
+    def run(self) -> Stop:
         self._open()
         useless = 0
         while not (cap := self._cap_reached()):
             try:
                 response = self._ask()
             except OutOfTime:
-                return _OUT_OF_TIME
+                return Stop(StopCause.TIME)
             if response.finish_reason == "content_filter":
-                return "the language model refused"
+                return Stop(StopCause.REFUSED)
             parts = [self._answer(call) for call in response.tool_calls]
             useless = 0 if any(part.outcome == "success" for part in parts) else useless + 1
             self.transcript.add(
                 ModelRequest(parts) if parts else ModelRequest([UserPromptPart(_CALL_A_TOOL)])
             )
             if self._finished:
-                return "the language model finished"
+                return Stop(StopCause.FINISHED)
             if useless >= _MOST_USELESS_REPLIES:
-                return f"the language model made no usable tool call in {useless} replies"
+                return Stop(
+                    StopCause.GAVE_UP, f"the language model made no usable tool call in {useless} replies"
+                )
         return cap
 
     def _open(self) -> None:
@@ -94,16 +95,16 @@ class Conversation:
         resumed = UserPromptPart(f"The run goes on after a break.\n{self._situation()}")
         return self.transcript.add(ModelRequest([*parts, resumed]))
 
-    def _cap_reached(self) -> str | None:
+    def _cap_reached(self) -> Stop | None:
         caps, spent, play = self._caps, self.transcript, self._bench.live.play
         if len(play.steps) >= caps.actions and play.latest.state != "WIN":
-            return "the limit on actions was reached"
+            return Stop(StopCause.ACTIONS)
         # The next request sends the whole context again.
         if spent.tokens + spent.context_tokens >= caps.tokens:
-            return "the limit on tokens was reached"
+            return Stop(StopCause.TOKENS)
         if caps.cost is not None and (spent.cost or 0) >= caps.cost:
-            return "the limit on cost was reached"
-        return _OUT_OF_TIME if time.monotonic() >= self._deadline else None
+            return Stop(StopCause.COST)
+        return Stop(StopCause.TIME) if time.monotonic() >= self._deadline else None
 
     def _ask(self) -> ModelResponse:
         spent, play = self.transcript, self._bench.live.play

@@ -12,6 +12,7 @@ from playproof._language.worker import one_worker
 from playproof._progress import Progress, silent
 from playproof._record.limits import MAX_STEPS
 from playproof._store import run as names
+from playproof._store.facts import Facts, Stop, StopCause
 from playproof._store.summary import Summary
 from playproof._workbench.live_run import LiveRun
 from playproof._workbench.starting import StartOptions, start
@@ -62,14 +63,14 @@ def play_with_llm(
         try:
             _state(bench.live, conversation.run(), provider.name, conversation.transcript)
         except (PlayproofError, KeyboardInterrupt) as error:
-            cause = str(error) or "interrupted"
+            stop = Stop(StopCause.ERROR, str(error))
             with suppress(PlayproofError):  # The disk may be the cause.
-                _state(bench.live, cause, provider.name, conversation.transcript)
+                _state(bench.live, stop, provider.name, conversation.transcript)
                 bench.publish(proof=False)
-            raise BadInput(f"{cause}\nThe run is saved in {out}, and --resume goes on with it") from None
+            raise BadInput(f"{stop}\nThe run is saved in {out}, and --resume goes on with it") from None
         return bench.publish(proof=proof)
 
 
-def _state(live: LiveRun, stopped: str, llm: str, spent: "Transcript") -> None:
+def _state(live: LiveRun, stop: Stop, llm: str, spent: "Transcript") -> None:
     cost = None if spent.cost is None else round(spent.cost, 4)
-    live.state_facts(stopped=stopped, llm=llm, requests=spent.requests, tokens=spent.tokens, cost=cost)
+    live.state_facts(stop.facts | Facts(llm=llm, requests=spent.requests, tokens=spent.tokens, cost=cost))

@@ -17,7 +17,7 @@ from playproof._record.lines import read_file
 from playproof._record.steps import Action, Play, Step
 from playproof._record.writing import RecordingWriter
 from playproof._store import run as names
-from playproof._store.claims import Json
+from playproof._store.facts import Facts
 from playproof._store.folder import RunFolder, refuse_if_used
 from playproof._store.run import About, Run, from_json, to_json
 
@@ -124,8 +124,12 @@ class LiveRun:
             replace(self.notes, model_in_book=self.run.model, entries=len(self.run.book.entries), plan=())
         )
 
-    def state_facts(self, **facts: Json) -> None:
-        self.run = replace(self.run, about=replace(self.run.about, facts=self.run.about.facts | facts))
+    @property
+    def facts(self) -> Facts:
+        return Facts.of(self.run.about)
+
+    def state_facts(self, facts: Facts) -> None:
+        self.run = replace(self.run, about=facts.added_to(self.run.about))
         self.folder.save_about(self.run.about)
 
     def add_to_book(self, entries: list[Entry], surprises: tuple[Moment, ...] = ()) -> None:

@@ -10,7 +10,7 @@ from playproof._language.worker import in_worker, one_worker
 from playproof._progress import Progress, silent
 from playproof._record.book import Book
 from playproof._record.steps import Record
-from playproof._simplify.rewrites import Standard, booked
+from playproof._simplify.rewrites import Behaviour, booked
 from playproof._simplify.trimming import size_of
 from playproof._store import run as names
 from playproof._store.folder import RunFolder
@@ -73,11 +73,11 @@ def simplified(run: Run, rewrite: str | None, seed: int) -> tuple[str, Book, Sim
 
 
 def _judged(source: str, rewrite: str | None, record: Record, seed: int) -> tuple[str, SimplifyResult]:
-    old = Standard(source, record, seed)
+    old = Behaviour(source, record, seed)
     if rewrite is None:
         new, idle = old.pruned()
     else:
-        new = Standard(rewrite, record, seed)
+        new = Behaviour(rewrite, record, seed)
         if objection := old.objection(new):
             raise FalseClaim(f"the rewrite is refused and the model stays, since {objection}")
         _, idle = new.pruned()

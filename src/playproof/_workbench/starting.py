@@ -10,6 +10,7 @@ from playproof._inputs import Place, open_game, open_record
 from playproof._progress import Progress, silent
 from playproof._record.limits import MAX_STEPS
 from playproof._record.steps import Play, Step
+from playproof._store.facts import Facts
 from playproof._workbench.live_run import LiveRun
 from playproof._workbench.tools import AUTHOR, Tools
 
@@ -44,7 +45,7 @@ def start(game: Place | GameSource, out: Place, options: StartOptions, progress:
     try:
         live.use(source, game, options.games)
         # A gate that was ever off stays off, so that the summary never hides it.
-        live.state_facts(gate=options.gate and live.run.about.facts.get("gate") is not False)
+        live.state_facts(Facts(gate=options.gate and live.facts.gate))
         _replay(live, steps, progress)
         if options.draft is not None:
             _draft(live, options.draft, progress)
@@ -83,7 +84,7 @@ def _replay(live: LiveRun, steps: tuple[Step, ...], progress: Progress) -> None:
     for recorded in steps:
         progress(f"Replaying: action {recorded.number:,} of {len(steps):,}")
         step = live.send(recorded.action)
-        live.state_facts(replayed_actions=step.number)
+        live.state_facts(Facts(replayed_actions=step.number))
         if step.after.screen != recorded.after.screen:
             raise BadInput(
                 f"the game departs from the record at step {step.number}, where the run now stands"
@@ -102,4 +103,4 @@ def _draft(live: LiveRun, actions: int, progress: Progress) -> None:
     live.run = replace_model(live.folder, live.run, learner.source(), live.run.about.author)
     live.add_to_book(list(learner.book().entries), learner.book().surprises)
     live.mark_model_in_book()
-    live.state_facts(draft_actions=len(live.play.steps) - before)
+    live.state_facts(Facts(draft_actions=len(live.play.steps) - before))

@@ -194,7 +194,7 @@ class Tools:
 
     @property
     def _gate(self) -> bool:
-        return self.live.run.about.facts.get("gate") is not False
+        return self.live.facts.gate
 
     def _source(self) -> str:
         if self.live.run.model is None:

@@ -7,34 +7,36 @@ from concurrent.futures import Future, wait
 from playproof._child import Child
 from playproof._errors import PlayproofError
 from playproof._inputs import warn
-from playproof._learn import Explorer, Learner
-from playproof._play.players import Player, RandomPlayer
-from playproof._record.steps import Action, Observation, Play
+from playproof._play.author import Author, WrittenModel
+from playproof._play.built_in import ExploringPlayer, LearningPlayer, RandomPlayer
+from playproof._progress import Progress
+from playproof._record.steps import Action, Observation, Play, Record
+from playproof._store.facts import Facts, Stop
 
 _MEMORY_BYTES = 4 << 30
 
-_in_child: tuple[Learner, Play] | None = None
+_in_child: tuple[LearningPlayer, Play] | None = None
 
 
-class Sheltered:
+class SubprocessLearner(Author):
     """The learner in a process of its own, with the explorer to play on if it fails or overruns."""
 
     def __init__(self, seed: int, cpu_seconds: float, move_seconds: float, deadline: float) -> None:
         self._learning = seed, cpu_seconds
         self._move_seconds, self._deadline = move_seconds, deadline
         self._child: Child | None = Child("the learner", memory_bytes=_MEMORY_BYTES)
-        self._explorer, self._random = Explorer(seed), RandomPlayer(seed)
+        self._explorer, self._random = ExploringPlayer(seed), RandomPlayer(seed)
         self._told = 0
 
     def choose(self, play: Play) -> Action | None:
-        return self._thought(play) or self._random.choose(play)
+        return self._chosen(play) or self._random.choose(play)
 
     def close(self) -> None:
         if self._child:
             self._child.close()
         self._child = None
 
-    def _thought(self, play: Play) -> Action | None:
+    def _chosen(self, play: Play) -> Action | None:
         if (left := self._deadline - time.monotonic()) <= 0:
             return None
         if self._child is None:
@@ -47,40 +49,60 @@ class Sheltered:
         except (PlayproofError, OSError) as error:
             warn(f"{error}; the explorer takes over")
             self.close()
-            return self._thought(play)
+            return self._chosen(play)
 
 
 def _choose(
     seed: int, seconds: float, opening: Observation, news: list[tuple[Action, Observation]]
 ) -> Action | None:
     global _in_child
-    learner, play = _in_child or (Learner(seed, seconds), Play(opening))
+    learner, play = _in_child or (LearningPlayer(seed, seconds), Play(opening))
     for action, after in news:
         play = play.then(action, after)
     _in_child = learner, play
     return learner.choose(play)
 
 
-class Punctual:
+class TimeLimitedPlayer(Author):
     """Acts at least every `seconds`. While the player thinks for longer, the explorer stands in for it."""
 
-    def __init__(self, player: Player, seconds: float, seed: int) -> None:
+    def __init__(self, player: Author, seconds: float, seed: int) -> None:
         self._player, self._seconds = player, seconds
-        self._explorer, self._random = Explorer(seed), RandomPlayer(seed)
+        self.credit, self.given_model = player.credit, player.given_model
+        self.writes_model = player.writes_model
+        self._explorer, self._random = ExploringPlayer(seed), RandomPlayer(seed)
         self._late: Future[Action | None] | None = None
 
     def choose(self, play: Play) -> Action | None:
         deadline = time.monotonic() + self._seconds
         if self._late is None or wait([self._late], self._seconds).done:
-            self.settle()  # Its answer is to a screen that has gone.
+            self._wait_for_player()  # Its answer is to a screen that has gone.
             thought = self._started(play)
             if wait([thought], max(0.0, deadline - time.monotonic())).done:
+                self.status = self._player.status
                 return thought.result()
             self._late = thought
+        self.status = ""
         return self._explorer.choose(play) or self._random.choose(play)
 
-    def settle(self) -> None:
-        """Wait until the player has stopped thinking."""
+    def why_it_gave_up(self) -> Stop:
+        return self._player.why_it_gave_up()
+
+    def conclude(self, record: Record, progress: Progress) -> None:
+        if self.writes_model:  # Any other player may still be thinking, and is not worth waiting for.
+            self._wait_for_player()
+        self._player.conclude(record, progress)
+
+    def written_model(self) -> WrittenModel | None:
+        return self._player.written_model()
+
+    def facts(self) -> Facts:
+        return self._player.facts()
+
+    def close(self) -> None:
+        self._player.close()
+
+    def _wait_for_player(self) -> None:
         late, self._late = self._late, None
         if late:
             late.result()
