@@ -10,7 +10,7 @@ import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from bench_models import LEVEL_ONE, Crates
+from bench_models import EXAMPLE, LEVEL_ONE, Crates
 
 from playproof._errors import BadInput
 from playproof._workbench.driver import play_with_llm
@@ -19,6 +19,7 @@ provider = pytest.importorskip("playproof._workbench.provider")
 
 KEY = "made-up-key-0123456789"
 HANG = object()
+CLAUDE = "anthropic:claude-sonnet-4-5"
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -73,6 +74,36 @@ def call(tool, arguments="{}"):
     return completion({"tool_calls": [{"id": "c", "type": "function", "function": function}]}, "tool_calls")
 
 
+def cut_off(*calls, **message):
+    calls = [body["choices"][0]["message"]["tool_calls"][0] for _, body in calls]
+    calls = [each | {"id": f"c{number}"} for number, each in enumerate(calls)]
+    return completion({"tool_calls": calls, **message}, "length")
+
+
+def streamed(tool, arguments="{}", stop="tool_use"):
+    """Anthropic's reply. With no `stop`, the stream breaks off."""
+    usage = {"input_tokens": 10, "output_tokens": 10}
+    head = {"id": tool, "role": "assistant", "model": "claude-sonnet-4-5", "content": [], "usage": usage}
+    thought = {"type": "thinking", "thinking": "Hm.", "signature": "signed"}
+    use = {"type": "tool_use", "id": tool, "name": tool, "input": {}}
+    events = [
+        ("message_start", {"message": head}),
+        ("content_block_start", {"index": 0, "content_block": thought}),
+        ("content_block_stop", {"index": 0}),
+        ("content_block_start", {"index": 1, "content_block": use}),
+        (
+            "content_block_delta",
+            {"index": 1, "delta": {"type": "input_json_delta", "partial_json": arguments}},
+        ),
+    ]
+    if stop:
+        events += [("content_block_stop", {"index": 1})]
+        events += [("message_delta", {"delta": {"stop_reason": stop}, "usage": usage}), ("message_stop", {})]
+    return 200, "".join(
+        f"event: {kind}\ndata: {json.dumps({'type': kind, **data})}\n\n" for kind, data in events
+    )
+
+
 def error(status, message):
     return status, {"error": {"message": message}}
 
@@ -123,6 +154,74 @@ def test_a_key_that_the_provider_echoes_never_reaches_the_run(server, tmp_path):
     assert not any(KEY.encode() in data for data in files)
 
 
+@pytest.mark.parametrize("key", ["anything", "sk-no-key-required", "lm-studio", "NOT_NEEDED", "overlaps"])
+def test_a_placeholder_key_stays_in_the_models_text(server, tmp_path, monkeypatch, key):
+    monkeypatch.setenv("OPENAI_API_KEY", key)
+    source = f"{EXAMPLE}# A crate blocks {key}.\n"
+    play(server, tmp_path, call("write", {"source": source}), call("finish"))
+    assert (tmp_path / "model.py").read_text() == source
+
+
+@pytest.mark.parametrize(
+    "key", ["correct-horse-battery", "swordfish", "73914628", 'anything/"Qz7', f"{KEY}-Qz7"]
+)
+def test_a_real_key_of_any_shape_stays_out_of_the_model_and_the_book(server, tmp_path, monkeypatch, key):
+    monkeypatch.setenv("OPENAI_API_KEY", key)
+    escaped = "".join(f"\\u{ord(letter):04x}" for letter in key)
+    arguments = json.dumps({"source": f"{EXAMPLE}# {key}\n", "why": "@"}).replace('"@"', f'"{escaped}"')
+    broken = call("write", json.dumps({"source": key})[:-1])
+    play(server, tmp_path, call("write", arguments), broken, call("finish"))
+    assert (tmp_path / "model.py").read_text().endswith("# [OPENAI_API_KEY]\n")
+    assert "[OPENAI_API_KEY]" in (tmp_path / "book.json").read_text()
+    for name in ("transcript.jsonl", "book.json", "workbench.json"):
+        assert key[-7:].rpartition('"')[2] not in (tmp_path / name).read_text()
+
+
+def test_a_call_that_was_cut_off_is_not_run_even_if_it_parses(server, tmp_path):
+    cut = cut_off(call("act", {"actions": "4"}), call("act", {"actions": "3x3"}))
+    summary = play(server, tmp_path, cut, cut_off(call("write", '{"source": "from')), call("finish"))
+    assert (summary.actions, summary.facts["stopped"]) == (1, "the language model finished")
+    first, second, advice = (message["content"] for message in server.requests[1]["messages"][-3:])
+    assert "Sent 1 of 1" in first and "was not run" in second and "`replacing`" in advice
+
+
+def test_anthropic_goes_on_after_a_reply_that_hit_its_limit_or_broke_off(server, tmp_path):
+    cuts = streamed("act", '{"actions": "3x3', "max_tokens"), streamed("finish", "", None)
+    script = *cuts, streamed("act", '{"actions": "4"}'), streamed("finish")
+    options = {"reasoning_effort": "low", "max_reply_tokens": 25_000}
+    assert play(server, tmp_path, *script, llm=CLAUDE, **options).actions == 1
+    assert (server.requests[0]["max_tokens"], server.requests[0]["thinking"]["budget_tokens"]) == (
+        25_000,
+        2048,
+    )
+    assert "was cut off" in json.dumps(server.requests[1]["messages"][-1])
+
+
+@pytest.mark.parametrize("llm", ["openai-chat:local", "openai-chat:gpt-5"])
+def test_effort_drops_while_reasoning_fills_the_reply(server, tmp_path, llm):
+    thought = cut_off(reasoning_content="Let me think")
+    script = thought, thought, call("look"), call("finish")
+    play(server, tmp_path, *script, llm=llm, reasoning_effort="high", max_reply_tokens=700)
+    assert [request["reasoning_effort"] for request in server.requests] == ["high", "medium", "low", "high"]
+    assert {request["max_completion_tokens"] for request in server.requests} == {700}
+    _, fresh = server.requests[2]["messages"]  # The window may have been full.
+    assert "was cut off" in fresh["content"]
+
+
+def test_replies_that_stay_too_long_end_the_run_with_advice(server, tmp_path):
+    summary = play(server, tmp_path, *[cut_off(reasoning_content="Let me think")] * 4)
+    assert "cut off, so raise --max-reply-tokens" in summary.facts["stopped"]
+    assert not any({"reasoning_effort", "max_completion_tokens"} & set(each) for each in server.requests)
+
+
+def test_bad_options_are_refused_before_anything_starts(server, tmp_path):
+    with pytest.raises(BadInput, match="effort is one of none, minimal, low"):
+        play(server, tmp_path / "run", reasoning_effort="hard")
+    with pytest.raises(BadInput, match="at least 1 token"):
+        play(server, tmp_path / "run", max_reply_tokens=0)
+    assert not (tmp_path / "run").exists()
+
+
 def test_a_missing_key_is_named_before_anything_starts(server, tmp_path, monkeypatch):
     monkeypatch.delenv("ANTHROPIC_API_KEY")
     monkeypatch.delenv("ANTHROPIC_AUTH_TOKEN", raising=False)
@@ -147,23 +246,7 @@ def test_a_server_that_takes_no_images_gets_text(server, tmp_path):
 
 
 def test_anthropic_is_asked_to_cache_and_gets_its_reasoning_back(server, tmp_path):
-    def message(tool):
-        usage = {"input_tokens": 10, "output_tokens": 10}
-        head = {"id": tool, "role": "assistant", "model": "claude-sonnet-4-5", "content": [], "usage": usage}
-        thought = {"type": "thinking", "thinking": "Hm.", "signature": "signed"}
-        events = [("message_start", {"message": head})]
-        for index, block in enumerate([thought, {"type": "tool_use", "id": tool, "name": tool, "input": {}}]):
-            events += [("content_block_start", {"index": index, "content_block": block})]
-            events += [("content_block_stop", {"index": index})]
-        events += [
-            ("message_delta", {"delta": {"stop_reason": "tool_use"}, "usage": usage}),
-            ("message_stop", {}),
-        ]
-        return 200, "".join(
-            f"event: {kind}\ndata: {json.dumps({'type': kind, **data})}\n\n" for kind, data in events
-        )
-
-    play(server, tmp_path, message("look"), message("finish"), llm="anthropic:claude-sonnet-4-5")
+    play(server, tmp_path, streamed("look"), streamed("finish"), llm=CLAUDE)
     second = server.requests[1]
     assert "cache_control" in json.dumps(second)
     assert second["thinking"]["type"] == "enabled"
@@ -173,6 +256,7 @@ def test_anthropic_is_asked_to_cache_and_gets_its_reasoning_back(server, tmp_pat
 def test_the_command_goes_on_after_it_is_killed(server, tmp_path):
     command = [sys.executable, "-m", "playproof", "play", "crates", "--out", tmp_path, "--no-proof", "--json"]
     command += ["--llm", "openai-chat:local", "--no-gate", "--resume"]
+    command += ["--reasoning-effort", "none", "--max-reply-tokens", "900"]
     server.script += [
         call("act", {"actions": LEVEL_ONE}),
         HANG,
@@ -186,3 +270,7 @@ def test_the_command_goes_on_after_it_is_killed(server, tmp_path):
     summary = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
     assert (summary["levels_cleared"], summary["actions"], summary["facts"]["gate"]) == (1, 5, False)
     assert server.requests[2]["messages"][:-1] == server.requests[1]["messages"]
+    assert (server.requests[0]["reasoning_effort"], server.requests[0]["max_completion_tokens"]) == (
+        "none",
+        900,
+    )

@@ -82,6 +82,13 @@ def play(
     max_cost: Annotated[
         float | None, typer.Option(metavar="USD", help="With --llm, stop at this cost.")
     ] = None,
+    reasoning_effort: Annotated[
+        str | None,
+        typer.Option(metavar="LEVEL", help="With --llm: none, minimal, low, medium, high, xhigh or max."),
+    ] = None,
+    max_reply_tokens: Annotated[
+        int | None, typer.Option(metavar="N", help="With --llm, the longest reply, reasoning included.")
+    ] = None,
     no_gate: Annotated[
         bool, typer.Option("--no-gate", help="With --llm, let it act while its model is wrong.")
     ] = False,
@@ -91,6 +98,8 @@ def play(
     """Play a game, learn its rules, then certify and publish the run."""
     if llm is None and (no_gate or max_tokens is not None or max_cost is not None):
         raise BadInput("--max-tokens, --max-cost and --no-gate need --llm")
+    if llm is None and (reasoning_effort is not None or max_reply_tokens is not None):
+        raise BadInput("--reasoning-effort and --max-reply-tokens need --llm")
     if llm is not None and (online or model is not None or agent is not None):
         raise BadInput("--llm can't be used with --model, --agent or --online")
     if not online and (competition or service is not None):
@@ -115,6 +124,7 @@ def play(
                 from playproof._workbench.driver import play_with_llm
 
                 options |= _given(max_tokens=max_tokens, max_cost=max_cost, gate=not no_gate)
+                options |= _given(reasoning_effort=reasoning_effort, max_reply_tokens=max_reply_tokens)
                 summary = play_with_llm(game, out, llm, progress=progress, **options)
         except KeyboardInterrupt as interrupt:
             advice = "" if online else "\nTo go on, give the same command with --resume"

@@ -21,15 +21,21 @@ from playproof._progress import Progress
 from playproof._store.facts import Stop, StopCause
 from playproof._workbench.guide import guide
 from playproof._workbench.instructions import METHOD
-from playproof._workbench.provider import OutOfTime, Provider, Rejected
+from playproof._workbench.provider import OutOfTime, Provider, Rejected, was_cut_off
 from playproof._workbench.tools import TOOLS, Tools
 from playproof._workbench.transcript import Transcript
 
 _MOST_USELESS_REPLIES = 4
+_CUT_OFFS_BEFORE_COMPACTING = 2
 _CONTEXT_TOKENS = 120_000
 _SHARE_OF_WINDOW = 0.7
 _LONGEST_RECAP = 12_000
 _CALL_A_TOOL = "Call a tool. To stop, call `finish`."
+_CUT_OFF = (
+    "Your reply was cut off before its end. Go on with less reasoning and shorter calls. "
+    "To `write` a long model, save a small one and add to it with `replacing`."
+)
+_NOT_RUN = "This call may be incomplete, so it was not run."
 
 
 @dataclass(frozen=True)
@@ -69,18 +75,31 @@ class Conversation:
                 return Stop(StopCause.TIME)
             if response.finish_reason == "content_filter":
                 return Stop(StopCause.REFUSED)
-            parts = [self._answer(call) for call in response.tool_calls]
-            useless = 0 if any(part.outcome == "success" for part in parts) else useless + 1
-            self.transcript.add(
-                ModelRequest(parts) if parts else ModelRequest([UserPromptPart(_CALL_A_TOOL)])
-            )
+            useless = 0 if self._respond(response) else useless + 1
             if self._finished:
                 return Stop(StopCause.FINISHED)
             if useless >= _MOST_USELESS_REPLIES:
+                advice = "; the last was cut off, so raise --max-reply-tokens" * was_cut_off(response)
                 return Stop(
-                    StopCause.GAVE_UP, f"the language model made no usable tool call in {useless} replies"
+                    StopCause.GAVE_UP,
+                    f"the language model made no usable tool call in {useless} replies{advice}",
                 )
+            if was_cut_off(response) and useless == _CUT_OFFS_BEFORE_COMPACTING:
+                self._compact(_CUT_OFF)  # A full window cuts replies off too.
         return cap
+
+    def _respond(self, response: ModelResponse) -> bool:
+        """Whether any call was usable. One that was cut off may still parse, and mean something else."""
+        cut_off = was_cut_off(response)
+        results = [
+            _retry(call, _NOT_RUN) if cut_off and call is response.parts[-1] else self._answer(call)
+            for call in response.tool_calls
+        ]
+        if cut_off:
+            self._progress("A reply was cut off, so the next is asked to be shorter")
+        reminders = [_CUT_OFF] if cut_off else [] if results else [_CALL_A_TOOL]
+        self.transcript.add(ModelRequest([*results, *map(UserPromptPart, reminders)]))
+        return any(result.outcome == "success" for result in results)
 
     def _open(self) -> None:
         """A call that a kill left unanswered is never run again, since it may have sent its actions."""
@@ -131,20 +150,16 @@ class Conversation:
 
     def _answer(self, call: ToolCallPart) -> ToolReturnPart:
         name = call.tool_name
-
-        def retry(problem: str) -> ToolReturnPart:
-            return ToolReturnPart(name, problem, call.tool_call_id, outcome="retried")
-
         if name not in self._tools:
-            return retry(f"There is no such tool. The tools are {', '.join(self._tools)}.")
+            return _retry(call, f"There is no such tool. The tools are {', '.join(self._tools)}.")
         try:
             given = call.args_as_dict(raise_if_invalid=True)
             arguments = self._tools[name].function_schema.validator.validate_python(given)
         except ValidationError as error:
             problems = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:3])
-            return retry(f"The arguments do not fit the tool: {'; '.join(problems)}")
+            return _retry(call, f"The arguments do not fit the tool: {'; '.join(problems)}")
         except (ValueError, AssertionError) as error:
-            return retry(f"The arguments are not a JSON object: {error}")
+            return _retry(call, f"The arguments are not a JSON object: {error}")
         if name == Tools.finish.__name__:  # The driver does that, however the conversation ends.
             self._finished = True
             return ToolReturnPart(name, "Finished.", call.tool_call_id)
@@ -159,7 +174,7 @@ class Conversation:
             name, reply.text + "\nThis model takes no images." * bool(reply.png), call.tool_call_id
         )
 
-    def _compact(self) -> None:
+    def _compact(self, *reminders: str) -> None:
         """Begin a context from the run, which holds all that was learned, and from the last exchange."""
         texts = [self._situation()]
         if self._bench.live.play.steps or self._bench.live.run.model:
@@ -168,7 +183,7 @@ class Conversation:
             texts.append(f"The conversation was cut to save room. It ended:\n{recap[-_LONGEST_RECAP:]}")
         parts: list[ModelRequestPart] = [
             SystemPromptPart(f"{METHOD}\n{guide()}"),
-            UserPromptPart("\n\n".join(texts)),
+            UserPromptPart("\n\n".join([*texts, *reminders])),
         ]
         self.transcript.add(ModelRequest(parts))
 
@@ -187,3 +202,7 @@ class Conversation:
     def _situation(self) -> str:
         left = max(0, self._caps.actions - len(self._bench.live.play.steps))
         return f"{self._bench.status().text}\nYou may send {left:,} more actions.\n{self._bench.look().text}"
+
+
+def _retry(call: ToolCallPart, problem: str) -> ToolReturnPart:
+    return ToolReturnPart(call.tool_name, problem, call.tool_call_id, outcome="retried")

@@ -34,6 +34,8 @@ def play_with_llm(
     max_seconds: float = 3600,
     max_tokens: int = 5_000_000,
     max_cost: float | None = None,
+    reasoning_effort: str | None = None,
+    max_reply_tokens: int | None = None,
     seed: int = 0,
     gate: bool = True,
     resume: bool = False,
@@ -48,7 +50,7 @@ def play_with_llm(
         raise BadInput(
             f"a play needs limits that are not negative: up to {MAX_STEPS:,} actions, and some time"
         )
-    provider = Provider(llm, progress)
+    provider = Provider(llm, progress, reasoning_effort, max_reply_tokens)
     if max_cost is not None and not provider.is_priced:
         raise BadInput(
             f"no price is known for {provider.name}, so its cost cannot be capped; use --max-tokens"

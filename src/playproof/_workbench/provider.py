@@ -1,22 +1,24 @@
-"""Requests to a language model: its settings, retries, prices, and keeping keys out of what comes back."""
+"""Requests to a language model: its settings, retries and prices."""
 
-import os
+import json
 import re
 import time
 import warnings
 from contextlib import suppress
 from dataclasses import replace
+from typing import cast, get_args
 
 from pydantic_ai import exceptions as failures
 from pydantic_ai.direct import model_request_sync
-from pydantic_ai.messages import ModelMessage, ModelMessagesTypeAdapter, ModelResponse
+from pydantic_ai.messages import ModelMessage, ModelMessagesTypeAdapter, ModelResponse, ToolCallPart
 from pydantic_ai.models import Model, ModelRequestParameters, infer_model
-from pydantic_ai.settings import ModelSettings
+from pydantic_ai.settings import ModelSettings, ThinkingEffort, ThinkingLevel
 from pydantic_ai.tools import ToolDefinition
 from pydantic_ai.usage import RequestUsage
 
 from playproof._errors import BadInput
 from playproof._progress import Progress
+from playproof._workbench.keys import json_without_keys, without_keys
 
 ATTEMPTS = 7
 FIRST_WAIT_SECONDS = 2.0
@@ -25,8 +27,8 @@ REQUEST_SECONDS = 600.0
 _LONGEST_WAIT_SECONDS = 120.0
 _ANTHROPIC_REPLY_TOKENS = 32_000  # That API wants a figure, and a whole model must fit in it.
 _BYTES_A_TOKEN = 3
-_SECRET_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD)$", re.IGNORECASE)
-_SHORTEST_SECRET = 8
+_EFFORTS: tuple[ThinkingEffort, ...] = get_args(ThinkingEffort)  # From least to most.
+_NO_EFFORT = "none"
 _LONGEST_ERROR = 400
 _FINAL = (failures.ModelRequestRejectedError, failures.ModelQuotaExceededError)
 
@@ -46,13 +48,22 @@ class OutOfTime(Unanswered):
 class Provider:
     """Uses pydantic-ai's direct requests. Its agents would also look for new versions over the network."""
 
-    def __init__(self, llm: str | Model, progress: Progress) -> None:
+    def __init__(
+        self, llm: str | Model, progress: Progress, effort: str | None, max_reply_tokens: int | None
+    ) -> None:
+        if effort not in (None, _NO_EFFORT, *_EFFORTS):
+            raise BadInput(f"the reasoning effort is one of {', '.join((_NO_EFFORT, *_EFFORTS))}")
+        if max_reply_tokens is not None and max_reply_tokens < 1:
+            raise BadInput("a reply needs at least 1 token")
         try:
             self.model = infer_model(llm)
         except (failures.UserError, ImportError, ValueError) as error:
             raise BadInput(f"cannot use the language model {llm!r:.100}: {_said(error)}") from None
         self.name = f"{self.model.system}:{self.model.model_name}"
-        self._progress = progress
+        self._progress, self._effort = progress, effort
+        usual = _ANTHROPIC_REPLY_TOKENS if self.model.system == "anthropic" else None
+        self._max_reply_tokens = max_reply_tokens or usual
+        self._overthought = 0
 
     @property
     def is_priced(self) -> bool:
@@ -70,7 +81,7 @@ class Provider:
         while True:
             attempt += 1
             try:
-                return self._cleaned(self._request(messages, tools, deadline), messages)
+                response = self._cleaned(self._request(messages, tools, deadline), messages)
             except failures.ContentFilterError:
                 return ModelResponse([], finish_reason="content_filter")
             except (failures.AgentRunError, failures.UserError) as error:
@@ -88,14 +99,18 @@ class Provider:
                     raise OutOfTime from None
                 self._progress(f"Trying again in {wait:g} s: {_said(error)}")
                 time.sleep(wait)
+            else:
+                all_reasoning = not (response.text or response.tool_calls)
+                self._overthought = self._overthought + 1 if all_reasoning and was_cut_off(response) else 0
+                return response
 
     def _request(
         self, messages: list[ModelMessage], tools: list[ToolDefinition], deadline: float
     ) -> ModelResponse:
         seconds = max(0.01, min(REQUEST_SECONDS, deadline - time.monotonic()))
-        settings = ModelSettings(cache=True, thinking=True, max_retries=0, request_timeout=seconds)
-        if self.model.system == "anthropic":
-            settings["max_tokens"] = _ANTHROPIC_REPLY_TOKENS
+        settings = ModelSettings(cache=True, max_retries=0, request_timeout=seconds) | self._reasoning()
+        if self._max_reply_tokens:
+            settings["max_tokens"] = self._max_reply_tokens
         # Caching and reasoning are asked of every model, and those that lack them need not say so.
         with warnings.catch_warnings(action="ignore"):
             parameters = ModelRequestParameters(function_tools=tools)
@@ -103,14 +118,24 @@ class Provider:
                 self.model, messages, model_settings=settings, model_request_parameters=parameters
             )
 
+    def _reasoning(self) -> ModelSettings:
+        """The effort drops a level for each reply in a row that was cut off while it was still reasoning."""
+        thinking: ThinkingLevel = self._effort != _NO_EFFORT
+        if thinking and (self._effort or self._overthought):
+            thinking = _EFFORTS[max(0, _EFFORTS.index(self._effort or "medium") - self._overthought)]
+        if self._effort and not self.model.profile.get("supports_thinking"):
+            # pydantic-ai leaves `thinking` out for a model that it does not know, as on a local server.
+            return cast(ModelSettings, {"thinking": thinking, "openai_reasoning_effort": thinking or "none"})
+        return ModelSettings(thinking=thinking)
+
     def _cleaned(self, response: ModelResponse, asked: list[ModelMessage]) -> ModelResponse:
         if not response.usage.total_tokens:  # Some local servers count nothing, and the caps must still bite.
             usage = RequestUsage(input_tokens=_estimate(asked), output_tokens=_estimate([response]))
             response = replace(response, usage=usage)
-        text = ModelMessagesTypeAdapter.dump_json(
-            [replace(self._priced(response), provider_url=None)]
-        ).decode()
-        (cleaned,) = ModelMessagesTypeAdapter.validate_json(_scrubbed(text))
+        parts = [_decoded(part) if isinstance(part, ToolCallPart) else part for part in response.parts]
+        response = replace(self._priced(response), parts=parts, provider_url=None)
+        plain = json_without_keys(ModelMessagesTypeAdapter.dump_python([response], mode="json"))
+        (cleaned,) = ModelMessagesTypeAdapter.validate_json(json.dumps(plain))
         assert isinstance(cleaned, ModelResponse)
         return cleaned
 
@@ -124,18 +149,22 @@ class Provider:
         return response
 
 
+def was_cut_off(response: ModelResponse) -> bool:
+    """By the limit on its length, or by a stream that ended early."""
+    return response.finish_reason == "length" or response.state == "incomplete"
+
+
+def _decoded(call: ToolCallPart) -> ToolCallPart:
+    """JSON's escapes could hide a key in the arguments."""
+    with suppress(ValueError, AssertionError):
+        return replace(call, args=call.args_as_dict(raise_if_invalid=True))
+    return call
+
+
 def _estimate(messages: list[ModelMessage]) -> int:
     return len(ModelMessagesTypeAdapter.dump_json(messages)) // _BYTES_A_TOKEN
 
 
 def _said(error: Exception) -> str:
-    text = re.sub(r"(?<=://)[^/\s@]+@", "", _scrubbed(str(error)))
+    text = re.sub(r"(?<=://)[^/\s@]+@", "", without_keys(str(error)))
     return " ".join(text.split())[:_LONGEST_ERROR]
-
-
-def _scrubbed(text: str) -> str:
-    """A provider may echo a key, as in an error that says it is wrong."""
-    for name, value in os.environ.items():
-        if _SECRET_NAME.search(name) and len(value) >= _SHORTEST_SECRET:
-            text = text.replace(value, f"[{name}]")
-    return text
