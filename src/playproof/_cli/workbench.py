@@ -34,11 +34,16 @@ def _number(help: str) -> Any:
 
 
 @app.command()
-def guide(as_json: AsJson = False) -> None:
+def guide(
+    part: Annotated[int | None, _number("Only this part, which is under 10 KB.")] = None,
+    as_json: AsJson = False,
+) -> None:
     """Print the guide to the model language, and its library."""
     from playproof._workbench.guide import guide
+    from playproof._workbench.guide_parts import guide_part
 
-    emit({"text": guide()}, guide(), as_json=as_json)
+    text = guide() if part is None else guide_part(guide(), part)
+    emit({"text": text}, text, as_json=as_json)
 
 
 @app.command()
