@@ -19,8 +19,7 @@ from pydantic_ai.messages import (
 from playproof._errors import PlayproofError
 from playproof._progress import Progress
 from playproof._store.facts import Stop, StopCause
-from playproof._workbench.guide import guide
-from playproof._workbench.instructions import METHOD
+from playproof._workbench.instructions import system_prompt
 from playproof._workbench.provider import OutOfTime, Provider, Rejected, was_cut_off
 from playproof._workbench.tools import TOOLS, Tools
 from playproof._workbench.transcript import Transcript
@@ -182,7 +181,7 @@ class Conversation:
         if recap := "\n".join(self._last_exchange()):
             texts.append(f"The conversation was cut to save room. It ended:\n{recap[-_LONGEST_RECAP:]}")
         parts: list[ModelRequestPart] = [
-            SystemPromptPart(f"{METHOD}\n{guide()}"),
+            SystemPromptPart(system_prompt()),
             UserPromptPart("\n\n".join([*texts, *reminders])),
         ]
         self.transcript.add(ModelRequest(parts))

@@ -1,16 +1,23 @@
-"""What an agent is told. It says nothing of any one game."""
+"""What an agent is told, all of it taken from the skill. It says nothing of any one game."""
 
-METHOD = """\
-You are playing a turn-based game on a 64 x 64 screen. Nobody has told you its rules or its goal. Find them \
-out, write them as a model, and clear every level in as few actions as you can. Only actions are charged, \
-failed attempts and resets included. Looking, writing and planning are free.
+from importlib.resources import files
 
-1. Look at the screen and its objects. Try a few actions, each chosen to answer a question, and look at \
-what changed.
-2. Write the smallest model that explains every step so far. Leave undrawn what you cannot explain yet, and \
-state partial knowledge as laws. Prefer general rules to tables.
-3. Plan with the model and act on the plan. At a surprise, look at that step, revise the model, and say why.
-4. Where two rules or goals fit the record, declare one a rival and try an action that tells them apart.
-5. When the game is won, or you can get no further, make the model draw every pixel that you can explain, \
-simplify it and finish. A level is certified only if the model gets all its steps right.
-"""
+from playproof._workbench.guide import guide
+
+_SKILLS = files(__package__) / "skills"
+SKILL = (_SKILLS / "playproof" / "SKILL.md").read_text(encoding="utf-8")
+AGENTS = (_SKILLS / "AGENTS.md").read_text(encoding="utf-8")
+
+
+def _section(title: str) -> str:
+    return SKILL.split(f"\n## {title}\n\n")[1].split("\n## ")[0]
+
+
+METHOD = _section("The method")
+"""Short, since MCP clients cut a server's instructions at about 2 KB."""
+
+ADVICE = "\n".join(f"## {title}\n\n{_section(title)}" for title in ("Spending few actions", "Modelling"))
+
+
+def system_prompt() -> str:
+    return f"{METHOD}\n{ADVICE}\n{guide()}"

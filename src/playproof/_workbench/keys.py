@@ -7,8 +7,7 @@ from functools import cache
 
 from pydantic import JsonValue
 
-from playproof._workbench.guide import guide
-from playproof._workbench.instructions import METHOD
+from playproof._workbench.instructions import system_prompt
 
 _SECRET_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD)$|BEARER_TOKEN", re.IGNORECASE)
 _SHORTEST_SECRET = 8
@@ -47,5 +46,5 @@ def _keys() -> list[tuple[str, str]]:
 def _is_secret(value: str) -> bool:
     """A word of the prompt is no secret either: it is in every transcript, and models must write it."""
     return (
-        len(value) >= _SHORTEST_SECRET and not _PLACEHOLDER.fullmatch(value) and value not in METHOD + guide()
+        len(value) >= _SHORTEST_SECRET and not _PLACEHOLDER.fullmatch(value) and value not in system_prompt()
     )

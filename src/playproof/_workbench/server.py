@@ -20,7 +20,7 @@ from playproof._language.worker import one_worker
 from playproof._workbench import guide as whole_guide
 from playproof._workbench.annotations import ANNOTATIONS
 from playproof._workbench.guide_parts import guide_part
-from playproof._workbench.instructions import METHOD
+from playproof._workbench.instructions import ADVICE, METHOD
 from playproof._workbench.main_thread import Cancelled, MainThread
 from playproof._workbench.open_run import OpenRun
 from playproof._workbench.reply import Reply
@@ -36,8 +36,8 @@ def serve(games: Path | None) -> None:
 
 
 def guide(part: int = 1) -> Reply:
-    """The model language and its library, in parts under 10 KB. Each ends with a list of them all."""
-    return Reply(guide_part(whole_guide.guide(), part))
+    """The model language, its library and advice on play, in parts under 10 KB. Each lists the others."""
+    return Reply(guide_part(f"{whole_guide.guide()}\n{ADVICE}", part))
 
 
 class _WorkbenchServer(MCPServer[None]):
