@@ -30,7 +30,7 @@ class ModelFile:
     def __init__(self, source: str, name: str) -> None:
         program = parse_model(source, name)
         self.source: str = program.source
-        self.rules: tuple[str, ...] = tuple(rule.name for rule in program.rules)
+        self.rules: tuple[str, ...] = tuple(rule.name for rule in program.written_rules)
         self.laws: tuple[str, ...] = tuple(law.name for law in program.laws)
         self.rivals: tuple[str, ...] = tuple(rival.name for rival in program.rivals)
 

@@ -36,7 +36,7 @@ def deciding_trials(source: str, record: Record, seed: int) -> list[Trial]:
             searches[f"tests {theory} against the model"] = partial(
                 designer.disagreements, other=theory.model
             )
-    for rule in model.rules:
+    for rule in model.program.written_rules:
         if not prover.report.rule_hits[rule.name]:
             searches[f"tests the rule {rule.name}, which had never fired"] = partial(
                 designer.firings, name=rule.name
@@ -104,11 +104,14 @@ class _TrialDesigner:
 
     def firings(self, visit: VisitVerdict, name: str) -> Iterator[Route]:
         model, board = self._model, visit.level.board
-        moves, position = Moves(model, board, self._offered), [rule.name for rule in model.rules].index(name)
+        moves = Moves(model, board, self._offered)
+
+        def fires(state: Fields, action: Action) -> bool:
+            return name in model.firings(board, state, action, model.step(visit.level, state, action)[1])
 
         def trigger(state: Fields) -> Action | None:
             actions = map(as_action, moves(state))
-            return next((a for a in actions if position in model.step(visit.level, state, a)[1]), None)
+            return next((a for a in actions if fires(state, a)), None)
 
         found = breadth_first(
             model, board, visit.start, moves, Limits(5_000, 2), lambda s: trigger(s) is not None

@@ -1,5 +1,6 @@
 """Threads a model's state through a record and compares each step with what happened."""
 
+from playproof._check.levels import levels_of
 from playproof._check.report import Report, StepVerdict, Truth, VisitVerdict, Wrong
 from playproof._child import watchdog
 from playproof._language.model import Aimed, Level, Model, RunningLaw, picture_of
@@ -11,15 +12,13 @@ from playproof.model._pictures import _nonzero_digits, _unpack
 
 def check(model: Model, record: Record) -> Report:
     verdicts: list[VisitVerdict] = []
-    for play, visit in record.visits():
+    for (play, visit), level in zip(record.visits(), levels_of(model, record)):
         with watchdog():
-            level = model.read(visit.opening, visit.level)
             follows = verdicts and verdicts[-1].play == play
             start = model.enter(*level, verdicts[-1].end) if follows else level.fresh
         verdicts.append(check_visit(model, play, visit, level, start, reread=True))
-    return Report(
-        tuple(rule.name for rule in model.rules), tuple(law.name for law in model.laws), tuple(verdicts)
-    )
+    rules = tuple(rule.name for rule in model.program.written_rules)
+    return Report(rules, tuple(law.name for law in model.laws), tuple(verdicts))
 
 
 def check_visit(
@@ -50,11 +49,12 @@ def _check_step(
 ) -> StepVerdict:
     board = level.board
     predicted, positions = model.step(level, before, step.action)
-    fired = tuple(model.rules[position].name for position in positions)
+    firings = model.firings(board, before, step.action, positions)
+    fired = tuple(dict.fromkeys(firings))
     picture, outcome = model.draw(board, predicted), model.outcome(board, predicted)
     mismatch = _mismatch(picture, step.settled, outcome, step.outcome)
     after = predicted
-    if mismatch and reread:
+    if mismatch and reread and not model.program.reveal:  # `read` cannot place a scrolled screen.
         seen = model.read(step.settled, step.level)
         level, after = level if model.shows(board, seen.fresh, step.settled) else seen, seen.fresh
     aimed = model.aim(board, before, step.action)
@@ -68,7 +68,18 @@ def _check_step(
     changed = _nonzero_digits(picture_of(step.before.screen).colours ^ picture_of(step.settled).colours)
     counts = picture[0].bit_count() // 4, changed.bit_count(), (changed & picture[0]).bit_count()
     return StepVerdict(
-        step.number, board, predicted, outcome, fired, laws, not mismatch, wrong, *counts, (level, after)
+        step.number,
+        board,
+        predicted,
+        outcome,
+        fired,
+        laws,
+        not mismatch,
+        wrong,
+        *counts,
+        (level, after),
+        positions,
+        firings,
     )
 
 

@@ -66,6 +66,10 @@ class StepVerdict:
     changed_drawn: int
     now: tuple[Level, Fields]
     """Where the check goes on from: the prediction, or after a wrong step what was read from the screen."""
+    positions: tuple[int, ...]
+    """Those of `Program.rules` that fired, as Lean checks them. `fired` names the written rules instead."""
+    firings: tuple[str, ...]
+    """As `fired`, with a tick rule once for each tick on which it fired."""
 
     def of_rule(self, name: str) -> Truth:
         if name not in self.fired:

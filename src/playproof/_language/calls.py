@@ -31,9 +31,7 @@ def call(scope: Scope, node: ast.Call, hint: Type | None) -> tree.Expression:
     if isinstance(meaning, tree.Function):
         return _function(scope, node, meaning)
     if isinstance(meaning, RecordType):
-        given = _by_name(node, meaning.name, meaning.fields)
-        items = (expressions.checked(scope, given[name], kind) for name, kind in meaning.fields.items())
-        return tree.Build(meaning, tuple(items))
+        return _record(scope, node, meaning)
     if meaning == Special("replace"):
         return _replace(scope, node)
     if meaning == Special("sprite"):
@@ -69,17 +67,24 @@ def _function(scope: Scope, node: ast.Call, function: tree.Function) -> tree.Exp
     return tree.Call(substitute(function.result, bound), function, tuple(arguments))
 
 
+def _record(scope: Scope, node: ast.Call, record: RecordType) -> tree.Expression:
+    given = _by_name(node, record.name, record.written_fields)
+    items = (
+        expressions.checked(scope, given[name], kind) if name in given else tree.Build(kind, ())
+        for name, kind in record.fields.items()
+    )
+    return tree.Build(record, tuple(items))
+
+
 def _replace(scope: Scope, node: ast.Call) -> tree.Expression:
     base = expressions.inferred(scope, node.args[0]) if len(node.args) == 1 else None
     if base is None or not isinstance(base.type, RecordType) or not node.keywords:
         raise refuse(node, "write `replace(record, field=value, ...)`")
-    changes = {}
+    changes, fields = {}, base.type.written_fields
     for keyword in node.keywords:
-        if keyword.arg is None or keyword.arg not in base.type.fields:
-            raise refuse(
-                node, f"{base.type} has no field `{keyword.arg}`; it has {', '.join(base.type.fields)}"
-            )
-        changes[keyword.arg] = expressions.checked(scope, keyword.value, base.type.fields[keyword.arg])
+        if keyword.arg is None or keyword.arg not in fields:
+            raise refuse(node, f"{base.type} has no field `{keyword.arg}`; it has {', '.join(fields)}")
+        changes[keyword.arg] = expressions.checked(scope, keyword.value, fields[keyword.arg])
     return tree.Replace(base.type, base, tuple(changes.items()))
 
 

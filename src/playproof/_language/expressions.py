@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from playproof._language import tree
 from playproof._language.built_ins import undefined
+from playproof._language.lowering import without_history
 from playproof._language.refusal import ModelError, Untyped, refuse, unsupported
 from playproof._language.scope import Scope, convert, missing
 from playproof._language.types import BOOL, INT, EnumType, Fixed, Many, Maybe, RecordType, Type, as_int
@@ -132,11 +133,11 @@ def _named(scope: Scope, node: ast.Name | ast.Attribute) -> tree.Expression:
         if isinstance(enum, EnumType):
             raise refuse(node, f"{enum} has no member `{node.attr}`; it has {', '.join(enum.members)}")
         base = inferred(scope, node.value)
-        if isinstance(base.type, RecordType) and node.attr in base.type.fields:
+        if isinstance(base.type, RecordType) and node.attr in base.type.written_fields:
             return tree.Field(base.type.fields[node.attr], base, base.type.position(node.attr))
         hint = "; test it with `is None` first" if isinstance(base.type, Maybe) else ""
         if isinstance(base.type, RecordType):
-            hint = f"; it has {', '.join(base.type.fields)}"
+            hint = f"; it has {', '.join(base.type.written_fields)}"
         raise refuse(node, f"{base.type} has no field `{node.attr}`{hint}")
     if node.id == "_":
         raise refuse(node, "`_` is for values that are not used; give this one a name")
@@ -261,7 +262,8 @@ def _comparison(scope: Scope, operator: ast.cmpop, left: ast.expr, right: ast.ex
         )
     if isinstance(operator, ast.Eq | ast.NotEq):
         name = "==" if isinstance(operator, ast.Eq) else "!="
-        return tree.Primitive(BOOL, name, tuple(_unified([(scope, left), (scope, right)], None)))
+        sides = _unified([(scope, left), (scope, right)], None)
+        return tree.Primitive(BOOL, name, tuple(map(without_history, sides)))
     if isinstance(operator, ast.In | ast.NotIn):
         hint = (
             inferred(scope, left).type

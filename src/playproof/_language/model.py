@@ -1,6 +1,6 @@
 """A model that runs. `Game.lean` in the Lean runtime gives the same meaning to the same parts."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from playproof._child import watchdog
 from playproof._language import tree
 from playproof._language.program import Program, Rival, parse_model
 from playproof._language.refusal import ModelError
+from playproof._language.rules import Guarded
 from playproof._language.to_python import Runner
 from playproof._language.types import Boxes, Drawing, Fields
 from playproof._record.screens import PIXELS, Screen
@@ -93,6 +94,14 @@ class Model:
     def read(self, screen: Screen, level: int) -> Level:
         return Level(*self.runner.function(self.program.read)(picture_of(screen), level))
 
+    def reveal(self, board: Fields, before: Fields, frames: Iterable[Screen], after: Fields) -> Fields:
+        """The board with what these frames of one step show of it."""
+        if self.program.reveal is None:
+            return board
+        pictures = tuple(map(picture_of, frames))
+        revealed: Fields = self.runner.function(self.program.reveal)(board, before, pictures, after)
+        return revealed
+
     def outcome(self, board: Fields, state: Fields) -> Outcome:
         if self.wins(board, state):
             return Outcome.WON
@@ -119,7 +128,7 @@ class Model:
         return state
 
     def step(self, level: Level, state: Fields, action: Action) -> tuple[Fields, tuple[int, ...]]:
-        """The next state, and the positions of the rules that fired. Only a reset undoes a loss."""
+        """The next state, and the positions in `rules` of those that fired. Only a reset undoes a loss."""
         outcome = self.outcome(level.board, state)
         if action.id == RESET_ID and outcome != Outcome.WON:
             return self.enter(*level, state), ()
@@ -131,6 +140,38 @@ class Model:
                 state = rule.body(level.board, state, aimed)
                 fired.append(position)
         return state, tuple(fired)
+
+    def firings(
+        self, board: Fields, state: Fields, action: Action, positions: Iterable[int]
+    ) -> tuple[str, ...]:
+        """The written rules behind the positions that `step` gave, with a tick rule once for each tick."""
+        rules = self.program.rules
+        if not any(rule.ticks for rule in self.program.declared_rules):
+            return tuple(rule.name for position in positions for rule in rules[position].written)
+        aimed, names = self.aim(board, state, action), list[str]()
+        for position in positions:
+            written = rules[position].written
+            looped = written and written[0].ticks
+            names += self._ticked(written, board, state, aimed) if looped else (rule.name for rule in written)
+            state = self.rules[position].body(board, state, aimed)
+        return tuple(names)
+
+    def _ticked(
+        self, rules: tuple[Guarded, ...], board: Fields, state: Fields, action: Aimed
+    ) -> Iterator[str]:
+        run, state = self.runner.function, self.without_history(state)
+        for _ in range(rules[0].ticks):
+            before = state
+            for rule in rules:
+                if run(rule.guard)(board, state, action):
+                    state = run(rule.body)(board, state, action)
+                    yield rule.name
+            if state == before:
+                return
+
+    def without_history(self, state: Fields) -> Fields:
+        """The state with nothing to undo."""
+        return (*state[:-1], ()) if self.program.state.history else state
 
     def run(self, level: Level, state: Fields, actions: Iterable[Action]) -> Fields:
         for action in actions:

@@ -3,6 +3,7 @@
 import ast
 import importlib
 import inspect
+from collections.abc import Container
 from functools import cache
 
 import playproof.model
@@ -25,7 +26,20 @@ from playproof._language.types import (
     Variable,
 )
 
-_SPECIAL = ("kind", "board", "state", "rule", "law", "rival", "wins", "loses", "replace", "sprite")
+_SPECIAL = (
+    "kind",
+    "board",
+    "state",
+    "rule",
+    "undo",
+    "law",
+    "rival",
+    "wins",
+    "loses",
+    "reveals",
+    "replace",
+    "sprite",
+)
 _FIXED_MEANINGS: dict[str, Meaning] = {"Colour": INT, "Picture": PICTURE} | {
     name: Special(name) for name in _SPECIAL
 }
@@ -65,7 +79,12 @@ class Module:
         if not library_module:
             _check_names(root)
         for node in root.body[ast.get_docstring(root) is not None :]:
-            self._declare(node)
+            for single in _single_assignments(node):
+                self._declare(single)
+
+    def unused(self, name: str) -> str:
+        """The name, changed until nothing at the top level has it."""
+        return _unused(name, self.declarations.keys() | self._imports.keys())
 
     def meaning(self, name: str, node: ast.AST) -> Meaning | None:
         if self._library_module and name in _FIXED_MEANINGS:
@@ -226,7 +245,39 @@ class Module:
                     raise refuse(
                         item, "a record holds only `name: type` lines, each name once, with no defaults"
                     )
+        if marks == [Special("state")] and self._has_undo():
+            doc = "A state that undo can go back to."
+            entry = RecordType(self.unused("Earlier"), doc, f"# {doc}", False, fields)
+            history = _unused("undo_history", fields)
+            return RecordType(*header, fields | {history: Many(entry)}, history)
         return RecordType(*header, fields)
+
+    def _has_undo(self) -> bool:
+        return self._imports.get("undo") == Special("undo") and any(
+            isinstance(decorator, ast.Call) and ast.unparse(decorator.func) == "undo"
+            for node in self.declarations.values()
+            for decorator in getattr(node, "decorator_list", [])
+        )
+
+
+def _unused(name: str, taken: Container[str]) -> str:
+    while name in taken:
+        name += "_"
+    return name
+
+
+def _single_assignments(node: ast.stmt) -> list[ast.stmt]:
+    """`A, B = 0, 1` and `A, B = range(2)` as one assignment for each name. Anything else stays as it is."""
+    match node:
+        case ast.Assign([ast.Tuple(names)], ast.Tuple(values)):
+            count = len(values)
+        case ast.Assign([ast.Tuple(names)], ast.Call(ast.Name("range"), [ast.Constant(int(count))], [])):
+            values = [ast.copy_location(ast.Constant(number), node) for number in range(len(names))]
+        case _:
+            return [node]
+    if count != len(names):
+        raise refuse(node, f"{len(names)} names cannot take {count} values")
+    return [ast.copy_location(ast.Assign([name], value), node) for name, value in zip(names, values)]
 
 
 def _members(node: ast.ClassDef, body: list[ast.stmt]) -> tuple[str, ...]:

@@ -2,13 +2,16 @@
 
 import ast
 import warnings
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cached_property, reduce
 
 from playproof._language import calls, tree
+from playproof._language.expressions import checked
+from playproof._language.lowering import Lowering
 from playproof._language.module import Module, library
 from playproof._language.refusal import ModelError, refuse
+from playproof._language.rules import Guarded, Undo
 from playproof._language.scope import Scope, Special
 from playproof._language.types import (
     BOOL,
@@ -20,23 +23,14 @@ from playproof._language.types import (
     RecordType,
     Type,
     Variable,
+    as_int,
     bind,
     substitute,
 )
+from playproof._record.steps import KEY_IDS
 
 MAX_MODEL_BYTES = 1 << 20
-
-
-@dataclass(frozen=True)
-class Guarded:
-    """A rule with its guard, or a law with its scope."""
-
-    body: tree.Function
-    guard: tree.Function
-
-    @property
-    def name(self) -> str:
-        return self.body.name
+_MOST_TICKS = 1000
 
 
 @dataclass(frozen=True)
@@ -54,7 +48,11 @@ class Rival:
 
 @dataclass(frozen=True, eq=False)
 class Program:
-    """A checked model. What the file leaves out is None."""
+    """A checked model. What the file leaves out is None.
+
+    `rules` is what every back end runs, in order: there, each group of tick rules is one rule that loops,
+    and undo is rules on a hidden field of the state. `written_rules` is what a reader is shown.
+    """
 
     source: str
     doc: str
@@ -62,14 +60,36 @@ class Program:
     board: RecordType
     state: RecordType
     read: tree.Function
+    reveal: tree.Function | None
     draw: tree.Function
     enter: tree.Function | None
     targets: tree.Function | None
     wins: tree.Function | None
     loses: tree.Function | None
-    rules: tuple[Guarded, ...]
+    declared_rules: tuple[Guarded, ...]
+    """Those under `@rule`."""
+    undo: Undo | None
     laws: tuple[Guarded, ...]
     rivals: tuple[Rival, ...]
+    lowering: Lowering
+
+    @cached_property
+    def rules(self) -> tuple[Guarded, ...]:
+        return self.lowering.rules(self.declared_rules, self.undo)
+
+    @property
+    def written_rules(self) -> tuple[Guarded, ...]:
+        return tuple(written for rule in self.rules for written in rule.written)
+
+    @cached_property
+    def without_undo(self) -> "Program":
+        """For search. Its rules keep no history, and are the model's on every action but `undo.key`."""
+        return replace(self, undo=None) if self.undo else self
+
+    def without_rule(self, name: str) -> "Program":
+        if self.undo and self.undo.rule.name == name:
+            return self.without_undo
+        return replace(self, declared_rules=tuple(rule for rule in self.declared_rules if rule.name != name))
 
     @property
     def compiled_laws(self) -> tuple[Guarded, ...]:
@@ -94,9 +114,11 @@ class Program:
         """The model with the rival in the place of what it rivals."""
         return replace(
             self,
-            rules=tuple(
-                Guarded(rival.body, rival.guard) if rival.guard and rule.name == rival.of else rule
-                for rule in self.rules
+            declared_rules=tuple(
+                Guarded(rival.body, rival.guard, rule.ticks)
+                if rival.guard and rule.name == rival.of
+                else rule
+                for rule in self.declared_rules
             ),
             wins=rival.body if self.wins and self.wins.name == rival.of else self.wins,
             loses=rival.body if self.loses and self.loses.name == rival.of else self.loses,
@@ -151,7 +173,8 @@ class _Roles:
                 f"a model needs `def read(screen: Picture, level: int) -> tuple[{board}, {state}]` "
                 f"and `def draw(board: {board}, state: {state}) -> Picture`",
             )
-        rules = self._guarded("rule", (board, state, self._action), state, compiled=True)
+        rules = tuple(self._rule(*item) for item in self._marked.get("rule", []))
+        lowering = Lowering((board, state, self._action), self._module.unused)
         wins, loses = self._goal("wins"), self._goal("loses")
         return Program(
             source=source,
@@ -164,13 +187,16 @@ class _Roles:
             board=board,
             state=state,
             read=read,
+            reveal=self._reveal(),
             draw=draw,
             enter=self._hook("enter", (board, state, state), state),
             targets=self._hook("targets", self._situation, Many(library_type("Box"))),
             wins=wins,
             loses=loses,
-            rules=rules,
-            laws=self._guarded("law", (board, state, self._action, state), BOOL, compiled=False),
+            declared_rules=rules,
+            undo=self._undo(lowering),
+            laws=tuple(self._law(*item) for item in self._marked.get("law", [])),
+            lowering=lowering,
             rivals=tuple(self._rival(*item, rules, (wins, loses)) for item in self._marked.get("rival", [])),
         )
 
@@ -180,7 +206,7 @@ class _Roles:
         if isinstance(node, ast.ClassDef):
             allowed = ["kind", "board", "state"]
         else:
-            allowed = ["rule", "law", "rival"] if called else ["wins", "loses"]
+            allowed = ["rule", "undo", "law", "rival"] if called else ["wins", "loses", "reveals"]
         if (
             not isinstance(mark, Special)
             or mark.name not in allowed
@@ -188,8 +214,8 @@ class _Roles:
         ):
             raise refuse(
                 decorator,
-                "a function takes one of `@rule(when=guard)`, `@law(when=scope)`, `@rival(of=name)`, `@wins` "
-                "and `@loses`, imported from playproof.model",
+                "a function takes one of `@rule(when=guard)`, `@undo(key=7)`, `@law(when=scope)`, "
+                "`@rival(of=name)`, `@wins`, `@loses` and `@reveals`, imported from playproof.model",
             )
         self._marked.setdefault(mark.name, []).append((name, decorator))
 
@@ -222,15 +248,26 @@ class _Roles:
         if signature != (*parameters, result) or len(bound) < len(function.type_parameters):
             raise refuse(node, f"`{function.name}` must be {wanted}")
         if compiled and function.python_only:
-            helper = next(
-                item for item in tree.reach(function) if isinstance(item, tree.Function) and item.perceives
-            )
-            raise refuse(
-                node,
-                f"`{function.name}` goes to Lean, so it cannot use `{helper}`, "
-                "even through a helper; call that in `read`",
-            )
+            raise self._perception_error(function)
         return function
+
+    def _perception_error(self, function: tree.Function) -> ModelError:
+        """It names the line that calls the perception helper."""
+        caller, helper = next(
+            (item, used)
+            for item in tree.reach(function)
+            for used in item.uses
+            if not item.in_library
+            and used.in_library
+            and isinstance(used, tree.Function)
+            and used.python_only
+        )
+        uses = ast.walk(self._module.declarations[caller.name])
+        through = "" if caller is function else f", even through `{caller}`"
+        return refuse(
+            next(node for node in uses if isinstance(node, ast.Name) and node.id == helper.name),
+            f"`{function}` goes to Lean, so it cannot use `{helper}`{through}; call that in `read`",
+        )
 
     def _hook(
         self, name: str, parameters: tuple[Type, ...], result: Type, compiled: bool = True
@@ -252,17 +289,53 @@ class _Roles:
             node, self._scope.global_meaning(node), (*self._situation, self._action), BOOL, compiled
         )
 
-    def _guarded(
-        self, role: str, parameters: tuple[Type, ...], result: Type, compiled: bool
-    ) -> tuple[Guarded, ...]:
-        found = []
-        for name, decorator in self._marked.get(role, []):
-            options = _options(decorator)
-            if options.keys() != {"when"}:
-                raise refuse(decorator, f"write `@{role}(when=name_of_a_function)`")
-            body = self._signed(decorator, self._meanings[name], parameters, result, compiled)
-            found.append(Guarded(body, self._guard(options["when"], compiled)))
-        return tuple(found)
+    def _reveal(self) -> tree.Function | None:
+        if len(marked := self._marked.get("reveals", [])) > 1:
+            raise refuse(marked[1][1], "a model has one `@reveals`")
+        board, state = self._situation
+        parameters = (board, state, Many(PICTURE), state)
+        return self._hook(marked[0][0], parameters, board, compiled=False) if marked else None
+
+    def _rule(self, name: str, decorator: ast.expr) -> Guarded:
+        options = _options(decorator)
+        if options.keys() - {"ticks"} != {"when"}:
+            raise refuse(decorator, "write `@rule(when=name_of_a_function)`, perhaps with `ticks=number`")
+        body = self._signed(decorator, self._meanings[name], (*self._situation, self._action), self._state)
+        allowed, wanted = range(1, _MOST_TICKS + 1), f"`ticks` is a number from 1 to {_MOST_TICKS}"
+        ticks = self._number(options["ticks"], allowed, wanted) if "ticks" in options else 0
+        return Guarded(body, self._guard(options["when"]), ticks)
+
+    def _undo(self, lowering: Lowering) -> Undo | None:
+        if not (marked := self._marked.get("undo")):
+            return None
+        (name, decorator), options = marked[-1], _options(marked[-1][1])
+        if len(marked) > 1 or options.keys() - {"remembers"} != {"key"}:
+            raise refuse(
+                decorator, "a model has one `@undo(key=7)`, perhaps with `remembers=name_of_a_function`"
+            )
+        key = self._number(options["key"], KEY_IDS, f"`key` is one of {', '.join(map(str, KEY_IDS))}")
+        body = self._signed(decorator, self._meanings[name], (*self._situation, self._state), self._state)
+        remembers = None
+        if node := options.get("remembers"):
+            step = (*self._situation, self._action, self._state)
+            remembers = self._signed(node, self._scope.global_meaning(node), step, BOOL)
+        return Undo(Guarded(body, lowering.undo_guard(key)), key, remembers)
+
+    def _number(self, node: ast.expr, allowed: Container[int], wanted: str) -> int:
+        value = checked(self._scope, node, INT)
+        while isinstance(value, tree.Global):
+            value = value.constant.value
+        if not isinstance(value, tree.Literal) or as_int(value.value) not in allowed:
+            raise refuse(node, f"{wanted}, written out here or in a constant")
+        return as_int(value.value)
+
+    def _law(self, name: str, decorator: ast.expr) -> Guarded:
+        options = _options(decorator)
+        if options.keys() != {"when"}:
+            raise refuse(decorator, "write `@law(when=name_of_a_function)`")
+        step = (*self._situation, self._action, self._state)
+        body = self._signed(decorator, self._meanings[name], step, BOOL, compiled=False)
+        return Guarded(body, self._guard(options["when"], compiled=False))
 
     def _rival(
         self,

@@ -22,7 +22,7 @@ _INSTEAD: dict[type[ast.AST], tuple[str, str]] = {
     ast.Assert: ("`assert`", "state it as a `@law`"),
     ast.Import: ("this import", "import names from `playproof.model` or `enum`, at the top level"),
     ast.ImportFrom: ("this import", "import names from `playproof.model` or `enum`, at the top level"),
-    ast.Assign: ("assigning several names at the top level", "give each constant a line of its own"),
+    ast.Assign: ("this assignment", "write `A = 0`, `A, B = 0, 1` or, at the top level, `A, B = range(2)`"),
     ast.Global: ("`global`", "keep what changes in the `@state` record"),
     ast.NamedExpr: ("`:=`", "assign on a line of its own, or add `for name in (value,)`"),
     ast.JoinedStr: ("a string", "use an enum"),

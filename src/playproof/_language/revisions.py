@@ -20,9 +20,19 @@ def revisions(old: Program | None, new: Program, at: Moment, evidence: str) -> t
 
 def _concepts(program: Program) -> dict[str, set[str]]:
     """Each concept with all the text that it rests on, so a change to a guard or helper revises its users."""
-    hooks = (program.read, program.draw, program.targets, program.enter, program.wins, program.loses)
-    pairs = [(item.body, item.guard) for item in program.rules + program.laws]
+    hooks = (
+        program.read,
+        program.reveal,
+        program.draw,
+        program.targets,
+        program.enter,
+        program.wins,
+        program.loses,
+    )
+    pairs = [(item.body, item.guard) for item in program.written_rules + program.laws]
     pairs += [(rival.body, rival.guard or rival.body) for rival in program.rivals]
     pairs += [(hook, hook) for hook in hooks if hook]
+    if program.undo and program.undo.remembers:
+        pairs.append((program.undo.rule.body, program.undo.remembers))
     kinds = {item.name: {item.source} for item in program.declared if isinstance(item, RecordType)}
     return kinds | {body.name: {used.source for used in reach(body, guard)} for body, guard in pairs}

@@ -108,7 +108,8 @@ class Runner:
 
     def function(self, function: tree.Function) -> Callable[..., Any]:
         """The caller says which type it returns, from the signature that the type checker confirmed."""
-        self._define([function])
+        if _name(function) not in self._space:
+            self._define([function])
         compiled: Callable[..., Value] = self._space[_name(function)]
         return compiled
 

@@ -89,6 +89,12 @@ class Declared:
 @dataclass(frozen=True, eq=False)
 class RecordType(Declared):
     fields: dict[str, "Type"]
+    history: str = ""
+    """The name of the last field, if that is the undo history, which the model's own text never sees."""
+
+    @property
+    def written_fields(self) -> dict[str, "Type"]:
+        return {name: kind for name, kind in self.fields.items() if name != self.history}
 
     def position(self, field: str) -> int:
         return list(self.fields).index(field)

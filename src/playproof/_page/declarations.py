@@ -113,14 +113,14 @@ def _declarations(program: Program) -> Iterator[tuple[Role, Declared, tree.Funct
     yield from (("kind", item, None) for item in own if isinstance(item, RecordType))
     held = [*_records(program.board), *_records(program.state)]
     yield from (("kind", item, None) for item in held if item is not library_type("Box"))
-    yield from (("rule", rule.body, rule.guard) for rule in program.rules)
+    yield from (("rule", rule.body, rule.guard) for rule in program.written_rules)
     yield from (("goal", goal, None) for goal in [program.wins] if goal)
     yield from (("loss", loss, None) for loss in [program.loses] if loss)
     yield from (("law", law.body, law.guard) for law in program.laws)
     yield from (("rival", rival.body, rival.guard) for rival in program.rivals)
-    hooks = (program.read, program.draw, program.targets, program.enter)
+    hooks = (program.read, program.reveal, program.draw, program.targets, program.enter)
     yield from (("hook", hook, None) for hook in hooks if hook)
-    guards = {item.guard for item in program.rules + program.laws}
+    guards = {item.guard for item in program.written_rules + program.laws}
     yield from (("helper", item, None) for item in own if item not in guards)
     borrowed = (item for item in tree.reach(*program.compiled_roots) if item.in_library)
     yield from (

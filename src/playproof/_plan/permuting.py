@@ -6,7 +6,7 @@ from operator import itemgetter
 
 from playproof._language import flow, tree
 from playproof._language.model import Aimed, Model
-from playproof._language.program import Guarded
+from playproof._language.rules import Guarded
 from playproof._language.types import Fields, as_ints
 from playproof._plan.moves import ignores_coordinates
 from playproof._plan.results import Exhausted, Limits, OutOfBudget

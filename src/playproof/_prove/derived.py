@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from playproof._errors import BadInput
 from playproof._language import flow, tree
 from playproof._language.model import NO_TARGET, Aimed, Model
-from playproof._language.program import Guarded, Program
+from playproof._language.program import Program
+from playproof._language.rules import Guarded
 from playproof._language.types import INT, Many, blank
 from playproof._lean.names import qualified, safe
 from playproof._prove.document import Document, every

@@ -91,6 +91,9 @@ class Document:
     def game(self, rivals: tuple[str, ...] = ()) -> str:
         if not rivals:
             return "game"
+        for rule in self.program.theory(rivals).rules:  # A rival of a tick rule has a loop of its own.
+            self.use(rule.guard)
+            self.use(rule.body)
         doc = docstring(f"The model, with its rivals {', '.join(rivals)} in place.")
         return self._shared("rival", rivals, lambda: game_text(self.program.theory(rivals)), doc + "\n")
 

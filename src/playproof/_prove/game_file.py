@@ -78,7 +78,7 @@ def generate(source: str, record: Record, claims: Claims) -> GameFile:
         write_finding(document, model, finding, screen_asked(record, question), label + number)
     lemmas = _closed(document.lemmas)
     body, owners = _body(document, compiled(document.roots))
-    names = [rule.name for rule in model.rules], [law.name for law in model.laws]
+    names = [rule.name for rule in model.program.written_rules], [law.name for law in model.laws]
     report = Report(tuple(names[0]), tuple(names[1]), tuple(verdict for _, verdict in visits))
     return GameFile(_header(source, record), runtime(lemmas), body, tuple(document.theorems), owners, report)
 

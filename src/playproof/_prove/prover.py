@@ -142,7 +142,7 @@ class Prover:
         outcomes = Counter(step.outcome for step in self.certified.each_step())
         goal_only = finding.win is None and all(isinstance(a.certificate, Clash) for a in finding.arguments)
         ruled = not (finding.arguments and goal_only)
-        premises = [Premise(r.name, "rule", hits[r.name], r.body.doc) for r in program.rules if ruled]
+        premises = [Premise(r.name, "rule", hits[r.name], r.body.doc) for r in program.written_rules if ruled]
         if program.wins:
             premises.append(Premise(program.wins.name, "goal", outcomes[Outcome.WON], program.wins.doc))
         if program.loses and ruled:

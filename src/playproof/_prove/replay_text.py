@@ -48,9 +48,9 @@ def write_replay(document: Document, model: Model, visits: list[tuple[Visit, Vis
             f"{name}.accounted.2.2.winnable {name}.won",
             f"Level {level} can be won.",
         )
-    hits = Counter(name for _, verdict in visits for step in verdict.steps for name in step.fired)
+    hits = Counter(n for _, verdict in visits for step in verdict.steps for n in step.positions)
     for position, rule in enumerate(model.rules):
-        name, count = f"hits.{safe(rule.name)}", hits[rule.name]
+        name, count = f"hits.{safe(rule.name)}", hits[position]
         doc = f"The guard of {rule.name} held on {count} recorded steps."
         document.theorem(name, f"timesFired record {position} = {count}", DECIDE, doc)
         document.printed.append(f"#check {name}")
@@ -62,7 +62,6 @@ def _write_visit(document: Document, model: Model, visit: Visit, verdict: VisitV
     states = [verdict.start, *(step.state for step in verdict.steps)]
     screens = [visit.opening, *(step.settled for step in visit.steps)]
     covered = document.pixels(reduce(int.__and__, (model.draw(verdict.level.board, s)[0] for s in states)))
-    positions = {rule.name: position for position, rule in enumerate(model.rules)}
     last_start = len(visit.steps) - len(visit.last_attempt)
     parts: dict[int, str] = {}
     for begin, end in pairwise((0, last_start, len(visit.steps))):
@@ -70,7 +69,7 @@ def _write_visit(document: Document, model: Model, visit: Visit, verdict: VisitV
             part = parts[batch[0]] = f"{name}.part{len(parts) + 1}"
             rows = ",\n  ".join(
                 f"⟨{input_text(visit.steps[index].action)}, {document.screen(screens[index + 1])}, "
-                f".{visit.steps[index].outcome}, {list_text(map(positions.get, verdict.steps[index].fired))}⟩"
+                f".{visit.steps[index].outcome}, {list_text(verdict.steps[index].positions)}⟩"
                 for index in batch
             )
             ends = f"{document.state(states[batch[0]])} {document.state(states[batch[-1] + 1])}"

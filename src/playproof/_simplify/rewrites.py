@@ -44,7 +44,7 @@ class Behaviour:
         """The model less the rules that add nothing, and their names. Of two equal rules the first stays."""
         current, dropped = self, list[str]()
         rivalled = {rival.of for rival in self.model.program.rivals}
-        for rule in reversed(self.model.program.rules):
+        for rule in reversed(self.model.program.declared_rules):
             if rule.name in rivalled or not current._is_idle(rule.name):
                 continue
             with suppress(ModelError):  # Another function calls it.
@@ -57,7 +57,7 @@ class Behaviour:
         """Without the rule every state is the same, under each rival too. So a hidden counter stays."""
         program = self.model.program
         for theory in (program, *(program.under(rival) for rival in program.rivals)):
-            fewer = replace(theory, rules=tuple(rule for rule in theory.rules if rule.name != name))
+            fewer = theory.without_rule(name)
             paths = (self._states(Model(each, self.model.runner)) for each in (theory, fewer))
             if any(first != second for first, second in zip(*paths)):
                 return False

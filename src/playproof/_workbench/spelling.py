@@ -86,7 +86,7 @@ def value_text(kind: Type, value: Value) -> str:
         case Fixed(items):
             return f"({', '.join(map(value_text, items, as_tuple(value)))})"
         case RecordType():
-            return f"{kind.name}({', '.join(map(value_text, kind.fields.values(), as_tuple(value)))})"
+            return f"{kind.name}({', '.join(map(value_text, kind.written_fields.values(), as_tuple(value)))})"
         case EnumType():
             return f"{kind.name}.{kind.members[as_int(value)]}"
     if kind == PICTURE:
@@ -96,6 +96,7 @@ def value_text(kind: Type, value: Value) -> str:
 
 def fields_text(record: RecordType, value: Fields, limit: int) -> list[str]:
     lines = (
-        f"  {name} = {value_text(kind, item)}" for (name, kind), item in zip(record.fields.items(), value)
+        f"  {name} = {value_text(kind, item)}"
+        for (name, kind), item in zip(record.written_fields.items(), value)
     )
     return [line if len(line) <= limit else f"{line[:limit]} ..." for line in lines]

@@ -221,7 +221,7 @@ class Tools:
             live.add_to_book(entries_for(old, program, found, why, live.now))
             live.mark_model_in_book()
         self._book_refutations(found.refuted.items())
-        self._book_recoveries(rule.name for rule in program.rules if rule.name not in found.refuted)
+        self._book_recoveries(rule.name for rule in program.written_rules if rule.name not in found.refuted)
         return found
 
     def _book_refutations(self, refuted: Iterable[tuple[str, Wrong]]) -> None:

@@ -21,9 +21,11 @@ from playproof.model._core import (
     law,
     loses,
     replace,
+    reveals,
     rival,
     rule,
     state,
+    undo,
     wins,
 )
 from playproof.model._cycles import Demand, advance, alike, meets
@@ -136,6 +138,7 @@ __all__ = [
     "reflect",
     "reflections",
     "replace",
+    "reveals",
     "rival",
     "rotate",
     "rule",
@@ -156,6 +159,7 @@ __all__ = [
     "turn_cell",
     "turn_cells",
     "turn_eighth",
+    "undo",
     "unlike",
     "wins",
     "within",

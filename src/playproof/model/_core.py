@@ -48,8 +48,13 @@ def state[T](cls: type[T]) -> type[T]:
     return kind(cls)
 
 
-def rule[F: _Marker](*, when: Callable[..., bool]) -> Callable[[F], F]:
-    """Declare an effect on the state, applied when its guard holds."""
+def rule[F: _Marker](*, when: Callable[..., bool], ticks: int = 0) -> Callable[[F], F]:
+    """Declare an effect on the state, applied when its guard holds: once, or once for each tick."""
+    return lambda function: function
+
+
+def undo[F: _Marker](*, key: int, remembers: Callable[..., bool] | None = None) -> Callable[[F], F]:
+    """Declare the key that takes a step back, and what it makes of the present state and the earlier one."""
     return lambda function: function
 
 
@@ -70,6 +75,11 @@ def wins[F: _Marker](function: F) -> F:
 
 def loses[F: _Marker](function: F) -> F:
     """Declare the condition that loses a level."""
+    return function
+
+
+def reveals[F: _Marker](function: F) -> F:
+    """Declare how the frames of a step add to the board, in a world larger than the screen."""
     return function
 
 
