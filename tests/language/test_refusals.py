@@ -38,7 +38,8 @@ LINES = FLIPS.count("\n")
             "must be a function (Board, State, Action)",
         ),
         ("@wins\ndef f(b: Board, s: State) -> bool:\n    return True", 1, "one `@wins`"),
-        ("A, B = 0, 2", 1, "give each constant a line of its own"),
+        ("A, B = 0, 1, 2", 1, "2 names cannot take 3 values"),
+        ("A = B = 0", 1, "write `A = 0`"),
         ("def f(:", 1, "this is not Python"),
     ],
 )

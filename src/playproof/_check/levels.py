@@ -6,7 +6,7 @@ from playproof._child import watchdog
 from playproof._language.model import Level, Model
 from playproof._language.types import Fields
 from playproof._record.screens import Screen
-from playproof._record.steps import RESET, Outcome, Record, Step
+from playproof._record.steps import RESET_ID, Outcome, Record, Step
 
 
 def levels_of(model: Model, record: Record) -> list[Level]:
@@ -29,10 +29,11 @@ def levels_of(model: Model, record: Record) -> list[Level]:
 
 def revealed(model: Model, level: Level, state: Fields, steps: Iterable[Step]) -> tuple[Level, Fields]:
     """The level with what these steps show of its board, and the state after them."""
+    going_back = (RESET_ID, *([model.program.undo.key] if model.program.undo else []))
     for step in steps:
         with watchdog():
             after, _ = model.step(level, state, step.action)
-            if step.action != RESET:
+            if step.action.id not in going_back:
                 board = model.reveal(level.board, state, _frames(step), after)
                 if board != level.board:  # The step may have run into what was unseen.
                     level = level._replace(board=board)
@@ -42,6 +43,7 @@ def revealed(model: Model, level: Level, state: Fields, steps: Iterable[Step]) -
 
 
 def _frames(step: Step) -> tuple[Screen, ...]:
-    """Those that show the step's own level."""
+    """The screen before the step, and then those of its frames that show the same level."""
     frames = step.after.frames
-    return frames[: frames.index(step.settled) + 1] if step.outcome == Outcome.WON else frames
+    end = frames.index(step.settled) + 1 if step.outcome == Outcome.WON else len(frames)
+    return (step.before.screen, *frames[:end])
