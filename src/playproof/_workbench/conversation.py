@@ -20,7 +20,7 @@ from playproof._errors import PlayproofError
 from playproof._progress import Progress
 from playproof._store.facts import Stop, StopCause
 from playproof._workbench.instructions import system_prompt
-from playproof._workbench.provider import OutOfTime, Provider, Rejected, was_cut_off
+from playproof._workbench.provider import ConversationRejected, OutOfTime, Provider, was_cut_off
 from playproof._workbench.tools import TOOLS, Tools
 from playproof._workbench.transcript import Transcript
 
@@ -135,7 +135,7 @@ class Conversation:
         tools = [tool.tool_def for tool in self._tools.values()]
         try:
             response = self._provider.ask(spent.context, tools, self._deadline)
-        except Rejected:
+        except ConversationRejected:
             if len(spent.context) == 1:
                 raise
             # It is too long, or holds an image or a broken call that this provider cannot take.

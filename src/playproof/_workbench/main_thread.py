@@ -25,7 +25,7 @@ class Cancelled(KeyboardInterrupt):
 
 
 @dataclass
-class _Call[R]:
+class _QueuedCall[R]:
     function: Callable[[], R]
     result: Future[R] = field(default_factory=Future)
     cancelled: bool = False
@@ -35,13 +35,13 @@ class MainThread:
     """Calls run one at a time, in the order in which they came."""
 
     def __init__(self) -> None:
-        self._queue: SimpleQueue[_Call[Any] | None] = SimpleQueue()
-        self._interruptible: _Call[Any] | None = None
+        self._queue: SimpleQueue[_QueuedCall[Any] | None] = SimpleQueue()
+        self._interruptible: _QueuedCall[Any] | None = None
 
     def serve(self, event_loop: Callable[[], None]) -> None:
         """Start the event loop in a thread, and run its calls here until it ends."""
         signal.signal(_CANCEL, self._interrupt)
-        loop = _Call(event_loop)
+        loop = _QueuedCall(event_loop)
         loop.result.add_done_callback(lambda _: self._queue.put(None))
         threading.Thread(target=_settle, args=(loop.result, loop.function), daemon=True).start()
         while call := self._queue.get():
@@ -51,7 +51,7 @@ class MainThread:
 
     async def call[R](self, function: Callable[[], R]) -> R:
         """If the awaiting task is cancelled, so is the function, and this ends once it has stopped."""
-        call = _Call(function)
+        call = _QueuedCall(function)
         self._queue.put(call)
         try:
             while not call.result.done():
@@ -65,7 +65,7 @@ class MainThread:
                     await anyio.sleep(_POLL_SECONDS)
         return call.result.result()
 
-    def _run(self, call: _Call[Any]) -> None:
+    def _run(self, call: _QueuedCall[Any]) -> None:
         def interruptible() -> Any:
             try:
                 self._interruptible = call

@@ -33,15 +33,15 @@ _LONGEST_ERROR = 400
 _FINAL = (failures.ModelRequestRejectedError, failures.ModelQuotaExceededError)
 
 
-class Unanswered(BadInput):
+class ProviderFailed(BadInput):
     """The provider gave no answer, and waiting longer would not help."""
 
 
-class Rejected(Unanswered):
+class ConversationRejected(ProviderFailed):
     """The provider will not take this conversation. It may take a shorter one."""
 
 
-class OutOfTime(Unanswered):
+class OutOfTime(ProviderFailed):
     """The play's time ran out before an answer came."""
 
 
@@ -89,10 +89,12 @@ class Provider:
                 if isinstance(error, (*_FINAL, failures.UserError)) or (
                     status < 500 and status not in (408, 409, 429)
                 ):
-                    kind = Rejected if status in (400, 413, 422) else Unanswered
+                    kind = ConversationRejected if status in (400, 413, 422) else ProviderFailed
                     raise kind(f"{self.name} turned the request down: {_said(error)}") from None
                 if attempt >= ATTEMPTS:
-                    raise Unanswered(f"{self.name} failed {attempt} times in a row: {_said(error)}") from None
+                    raise ProviderFailed(
+                        f"{self.name} failed {attempt} times in a row: {_said(error)}"
+                    ) from None
                 wait = max(FIRST_WAIT_SECONDS * 2 ** (attempt - 1), getattr(error, "retry_after", None) or 0)
                 wait = min(wait, _LONGEST_WAIT_SECONDS)
                 if time.monotonic() + wait >= deadline:

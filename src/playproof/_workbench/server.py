@@ -8,7 +8,6 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import closing
 from functools import partial, wraps
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +15,10 @@ from mcp.server.mcpserver import Context, Image, MCPServer
 from mcp.types import CallToolResult, ContentBlock, InputRequiredResult, TextContent, Tool
 
 from playproof._errors import PlayproofError
+from playproof._installation import installed_version
 from playproof._language.worker import one_worker
-from playproof._workbench import guide as whole_guide
 from playproof._workbench.annotations import ANNOTATIONS
+from playproof._workbench.guide import guide as whole_guide
 from playproof._workbench.guide_parts import guide_part
 from playproof._workbench.instructions import ADVICE, METHOD
 from playproof._workbench.main_thread import Cancelled, MainThread
@@ -37,14 +37,17 @@ def serve(games: Path | None) -> None:
 
 def guide(part: int = 1) -> Reply:
     """The model language, its library and advice on play, in parts under 10 KB. Each lists the others."""
-    return Reply(guide_part(f"{whole_guide.guide()}\n{ADVICE}", part))
+    return Reply(guide_part(f"{whole_guide()}\n{ADVICE}", part))
 
 
 class _WorkbenchServer(MCPServer[None]):
     def __init__(self, games: Path | None) -> None:
         instructions = f"{METHOD}\nRead every part of `guide` first, then `start`."
         super().__init__(
-            "playproof", instructions=instructions, version=version("playproof"), log_level="WARNING"
+            "playproof",
+            instructions=instructions,
+            version=installed_version("playproof") or "",
+            log_level="WARNING",
         )
         self.main_thread = MainThread()
         self._run = OpenRun(games, self._note_progress)
