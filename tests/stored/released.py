@@ -1,4 +1,4 @@
-"""What a release promises, as lines of text. `python tests/stored/released.py` records them anew."""
+"""What a release promises, as lines of text. `python tests/stored/released.py` adds to the record."""
 
 import dataclasses
 import hashlib
@@ -58,6 +58,16 @@ def lean_sums():
         yield f"generator {GENERATOR} {name} {hashlib.sha256(text.encode()).hexdigest()[:16]}"
 
 
+def promise(path, lines):
+    """Add the lines to those already promised. None is ever taken out."""
+    promised = path.read_text().splitlines() if path.exists() else []
+    path.write_text("".join(f"{line}\n" for line in sorted({*promised, *lines})))
+
+
+def main():
+    promise(SURFACE, surface())
+    promise(LEAN_SUMS, lean_sums())
+
+
 if __name__ == "__main__":
-    for path, lines in ((SURFACE, surface()), (LEAN_SUMS, lean_sums())):
-        path.write_text("".join(f"{line}\n" for line in sorted(set(lines))))
+    main()

@@ -5,6 +5,7 @@ import tarfile
 from pathlib import Path
 
 import pytest
+import released
 from released import LEAN_SUMS, SURFACE, lean_sums, surface
 
 import playproof
@@ -53,9 +54,20 @@ def test_a_later_generator_proves_a_stored_archive_afresh(stored, monkeypatch):
 
 
 def test_the_library_compiles_as_it_did():
-    changed = set(LEAN_SUMS.read_text().splitlines()) - set(lean_sums())
-    assert not changed, "raise GENERATOR, then run tests/stored/released.py"
+    promised = {line for line in LEAN_SUMS.read_text().splitlines() if line.split()[1] == str(GENERATOR)}
+    assert promised, "run tests/stored/released.py"
+    assert not promised - set(lean_sums()), "raise GENERATOR, then run tests/stored/released.py"
 
 
 def test_nothing_public_is_gone():
     assert not set(SURFACE.read_text().splitlines()) - set(surface())
+
+
+def test_recording_promises_again_drops_none(tmp_path, monkeypatch):
+    earlier = {"SURFACE": "playproof.since_removed", "LEAN_SUMS": f"generator {GENERATOR} runtime 0000"}
+    for name, line in earlier.items():
+        (tmp_path / name).write_text(f"{line}\n")
+        monkeypatch.setattr(released, name, tmp_path / name)
+    released.main()
+    assert set((tmp_path / "SURFACE").read_text().splitlines()) == {earlier["SURFACE"], *surface()}
+    assert set((tmp_path / "LEAN_SUMS").read_text().splitlines()) == {earlier["LEAN_SUMS"], *lean_sums()}
