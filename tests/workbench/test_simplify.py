@@ -6,8 +6,9 @@ from bench_models import EXAMPLE, LEVEL_ONE, SPENDS_DOUBLE, edited, started
 import playproof
 from playproof._errors import FalseClaim
 from playproof._inputs import ModelFile, open_record
+from playproof._plan import Limits
 from playproof._record.book import Book
-from playproof._simplify.rewrites import pruned
+from playproof._simplify.rewrites import Behaviour, pruned
 from playproof._simplify.trimming import size_of
 from playproof._workbench.starting import reopen
 
@@ -119,6 +120,55 @@ def never_fires_either(board: Board, state: State, action: Action) -> State:
 
 
 def test_the_learners_model_is_pruned(played, tmp_path, monkeypatch):
-    monkeypatch.setattr("playproof._learn.Learner.source", lambda learner: PADDED)
+    source = edited("state.porter.x > FAR", "FAR > 0", PADDED)  # The learner's searches are short.
+    monkeypatch.setattr("playproof._learn.Learner.source", lambda learner: source)
     playproof.learn(played, tmp_path, proof=False)
     assert playproof.load_model(tmp_path / "model.py").rules == ("push", "walk", "spend")
+
+
+def _with_rule(guard, body="return replace(state, spent=0)"):
+    return f"""{EXAMPLE}
+def applies(board: Board, state: State, action: Action) -> bool:
+    return {guard}
+
+@rule(when=applies)
+def extra(board: Board, state: State, action: Action) -> State:
+    {body}
+"""
+
+
+LATE = "state.spent == 20"  # No recorded attempt is that long.
+
+
+@pytest.mark.parametrize(
+    ("source", "kept"),
+    [
+        (_with_rule(LATE), True),
+        (_with_rule("True", f"return replace(state, spent=0) if {LATE} else state"), True),
+        (_with_rule("state == replace(state, spent=20)"), True),
+        (_with_rule("state.spent > board.budget + 1"), False),
+        (_with_rule("action.id == 7"), False),
+    ],
+    ids=["guard can hold", "body can act", "whole states compared", "lost before", "action not offered"],
+)
+def test_an_untested_rule_is_kept_if_it_can_act(played, source, kept):
+    pruning = Behaviour(source, open_record(played).record, 0).pruned(Limits(50_000))
+    assert (pruning.untested, pruning.dropped) == ((("extra",), ()) if kept else ((), ("extra",)))
+    assert ("def extra" in pruning.shorter.source) == kept
+
+
+def test_a_rule_that_never_fired_is_kept_if_the_search_runs_out(played):
+    behaviour = Behaviour(_with_rule("state.spent > board.budget + 1"), open_record(played).record, 0)
+    assert behaviour.pruned(Limits(20)).untested == ("extra",)
+
+
+def test_an_untested_rule_is_named_and_no_rewrite_may_lose_it(run):
+    source = _with_rule("state.spent == 3 and action.id == 1")
+    (run / "model.py").write_text(source)
+    result = playproof.simplify(run)
+    assert (result.changed, result.untested_rules) == (False, ("extra",))
+    assert "kept, since they may act: extra" in str(result)
+    with pytest.raises(FalseClaim, match="changes what the untested rule extra does on level"):
+        playproof.simplify(run, ModelFile(EXAMPLE, "rewrite"))
+    renamed = playproof.simplify(run, ModelFile(source.replace("def extra", "def refund"), "rewrite"))
+    assert (renamed.changed, renamed.untested_rules) == (True, ("refund",))

@@ -1,6 +1,6 @@
 """Which parts of the state a win depends on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from functools import lru_cache
 
@@ -12,15 +12,22 @@ from playproof._language.types import RecordType
 @lru_cache(maxsize=64)
 def irrelevant_fields(program: Program) -> tuple[str, ...]:
     """The fields that neither the goal nor the targets depend on, however indirectly."""
-    needed: set[str] = set()
+    needed = fields_behind(program, filter(None, [program.wins]))
+    return tuple(name for name in program.state.fields if name not in needed)
+
+
+def fields_behind(
+    program: Program, tests: Iterable[tree.Function], also: Iterable[str] = ()
+) -> frozenset[str]:
+    """The fields that the tests, the targets and the fields in `also` depend on, however indirectly."""
+    needed, fixed_roots = set(also), [*tests, program.targets, program.enter]
     while True:
         writers = [rule for rule in program.rules if not all(flow.keeps(rule.body, name) for name in needed)]
-        roots = [program.wins, program.targets, program.enter]
-        roots += [function for rule in writers for function in (rule.guard, rule.body)]
+        roots = fixed_roots + [function for rule in writers for function in (rule.guard, rule.body)]
         bodies = [item.body for item in tree.reach(*filter(None, roots)) if isinstance(item, tree.Function)]
         read = set(_fields_read(tuple(bodies), program.state, needed))
         if read <= needed:
-            return tuple(name for name in program.state.fields if name not in needed)
+            return frozenset(needed)
         needed |= read
 
 

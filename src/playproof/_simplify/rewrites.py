@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
-from playproof._check import Report, check
+from playproof._check import Report, VisitVerdict, check
 from playproof._check.corruption import Corruption, Rejection, corruptions, rejections
 from playproof._child import watchdog
 from playproof._language.model import Model, load
@@ -14,9 +15,13 @@ from playproof._language.refusal import ModelError
 from playproof._language.revisions import revisions
 from playproof._language.types import Fields
 from playproof._language.worker import in_worker
+from playproof._plan import Limits
 from playproof._record.book import Book, Moment
-from playproof._record.steps import Record
+from playproof._record.steps import Action, Outcome, Record
+from playproof._simplify.reachability import RuleSearch, shared
 from playproof._simplify.trimming import size_of, without
+
+_LEARNER_LIMITS = Limits(successors=10_000, seconds=2)
 
 
 class Behaviour:
@@ -40,18 +45,49 @@ class Behaviour:
     def objection(self, rewrite: "Behaviour") -> str | None:
         return next(self._objections(rewrite), None)
 
-    def pruned(self) -> tuple["Behaviour", tuple[str, ...]]:
-        """The model less the rules that add nothing, and their names. Of two equal rules the first stays."""
-        current, dropped = self, list[str]()
+    def pruned(self, limits: Limits) -> "Pruning":
+        """The model less the rules that add nothing. Of two equal rules the first stays."""
         rivalled = {rival.of for rival in self.model.program.rivals}
-        for rule in reversed(self.model.program.declared_rules):
-            if rule.name in rivalled or not current._is_idle(rule.name):
+        idle = [name for name in self._idle_rules if name not in rivalled]
+        current, dropped, untested = self, list[str](), list[str]()
+        for name in reversed(idle):
+            if dropped and not current._is_idle(name):
+                continue
+            if not current._rule_search(shared(limits, len(idle))).may_drop(name):
+                untested.insert(0, name)
                 continue
             with suppress(ModelError):  # Another function calls it.
-                shorter = Behaviour(without(current.source, rule.name), self._record, self._seed)
+                shorter = Behaviour(without(current.source, name), self._record, self._seed)
                 if current.objection(shorter) is None:
-                    current, dropped = shorter, [rule.name, *dropped]
-        return current, tuple(dropped)
+                    current, dropped = shorter, [name, *dropped]
+        return Pruning(current, tuple(dropped), tuple(untested))
+
+    def objection_beyond_record(self, rewrite: "Behaviour", limits: Limits) -> str | None:
+        """The record says nothing of an untested rule, so the two models meet on a route where it acts."""
+        idle = self._idle_rules
+        theirs = {(visit.play, visit.number): visit for visit in rewrite.report.visits}
+        for name in idle:
+            for visit, route in self._rule_search(shared(limits, len(idle))).routes(name):
+                mask, colours, outcome = self._after(visit, route)
+                new_mask, new_colours, new_outcome = rewrite._after(theirs[visit.play, visit.number], route)
+                if (new_mask & mask, new_colours & mask, new_outcome) != (mask, colours, outcome):
+                    return (
+                        f"it changes what the untested rule {name} does on level {visit.number}, after "
+                        f"{', '.join(map(str, route))}; `write` can do that"
+                    )
+        return None
+
+    def _after(self, visit: VisitVerdict, route: tuple[Action, ...]) -> tuple[int, int, Outcome]:
+        with watchdog():
+            board, state = visit.level.board, self.model.run(visit.level, visit.start, route)
+            return *self.model.draw(board, state), self.model.outcome(board, state)
+
+    def _rule_search(self, limits: Limits) -> RuleSearch:
+        return RuleSearch(self.model, self.report, self._record, limits)
+
+    @cached_property
+    def _idle_rules(self) -> list[str]:
+        return [rule.name for rule in self.model.program.declared_rules if self._is_idle(rule.name)]
 
     def _is_idle(self, name: str) -> bool:
         """Without the rule every state is the same, under each rival too. So a hidden counter stays."""
@@ -96,6 +132,14 @@ class Behaviour:
                 yield f"it draws {now.drawn:,} pixels on step {was.number}, down from {was.drawn:,}"
 
 
+class Pruning(NamedTuple):
+    """`untested` rules do nothing on the record either, but were kept since they may act elsewhere."""
+
+    shorter: Behaviour
+    dropped: tuple[str, ...]
+    untested: tuple[str, ...]
+
+
 def pruned(source: str, record: Record, book: Book) -> tuple[str, Book]:
     """The model without the rules that add nothing. When there are none, this costs about one check."""
     shorter = in_worker(_pruned, source, record) if parse_model(source).rules else source
@@ -103,7 +147,7 @@ def pruned(source: str, record: Record, book: Book) -> tuple[str, Book]:
 
 
 def _pruned(source: str, record: Record) -> str:
-    return Behaviour(source, record, 0).pruned()[0].source
+    return Behaviour(source, record, 0).pruned(_LEARNER_LIMITS).shorter.source
 
 
 def booked(book: Book, old: str, new: str, record: Record) -> Book:

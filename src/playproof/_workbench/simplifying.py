@@ -7,6 +7,7 @@ from playproof._certify.certifying import finish, replace_model
 from playproof._errors import BadInput, FalseClaim
 from playproof._inputs import ModelFile, Place, model_source, warn
 from playproof._language.worker import in_worker, one_worker
+from playproof._plan import Limits
 from playproof._progress import Progress, silent
 from playproof._record.book import Book
 from playproof._record.steps import Record
@@ -16,10 +17,15 @@ from playproof._store import run as names
 from playproof._store.folder import RunFolder
 from playproof._store.run import Run
 
+_LIMITS = Limits(successors=500_000, seconds=30)
+
 
 @dataclass(frozen=True, kw_only=True)
 class SimplifyResult:
-    """Sizes count nodes of syntax. `idle_rules` add nothing: they are dropped, or in a rewrite only named."""
+    """Sizes count nodes of syntax. `idle_rules` add nothing: they are dropped, or in a rewrite only named.
+
+    `untested_rules` do nothing on the record either, but are kept since they may act on a recorded level.
+    """
 
     changed: bool
     size_before: int
@@ -28,9 +34,12 @@ class SimplifyResult:
     corrupted_steps: int
     rejected_before: int
     rejected_after: int
+    untested_rules: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         idle = f"Rules that add nothing: {', '.join(self.idle_rules) or 'none'}."
+        if self.untested_rules:
+            idle += f" Untested rules that are kept, since they may act: {', '.join(self.untested_rules)}."
         return (
             f"{'Accepted' if self.changed else 'Unchanged'}: size {self.size_before:,} before and "
             f"{self.size_after:,} after, with every verdict kept. "
@@ -75,12 +84,12 @@ def simplified(run: Run, rewrite: str | None, seed: int) -> tuple[str, Book, Sim
 def _judged(source: str, rewrite: str | None, record: Record, seed: int) -> tuple[str, SimplifyResult]:
     old = Behaviour(source, record, seed)
     if rewrite is None:
-        new, idle = old.pruned()
+        new, idle, untested = old.pruned(_LIMITS)
     else:
         new = Behaviour(rewrite, record, seed)
-        if objection := old.objection(new):
+        if objection := old.objection(new) or old.objection_beyond_record(new, _LIMITS):
             raise FalseClaim(f"the rewrite is refused and the model stays, since {objection}")
-        _, idle = new.pruned()
+        _, idle, untested = new.pruned(_LIMITS)
     before, after = (len({each.corruption for each in model.rejected}) for model in (old, new))
     return new.source, SimplifyResult(
         changed=new.source != source,
@@ -90,4 +99,5 @@ def _judged(source: str, rewrite: str | None, record: Record, seed: int) -> tupl
         corrupted_steps=len(old.corrupted),
         rejected_before=before,
         rejected_after=after,
+        untested_rules=untested,
     )
