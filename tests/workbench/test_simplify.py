@@ -120,8 +120,7 @@ def never_fires_either(board: Board, state: State, action: Action) -> State:
 
 
 def test_the_learners_model_is_pruned(played, tmp_path, monkeypatch):
-    source = edited("state.porter.x > FAR", "FAR > 0", PADDED)  # The learner's searches are short.
-    monkeypatch.setattr("playproof._learn.Learner.source", lambda learner: source)
+    monkeypatch.setattr("playproof._learn.Learner.source", lambda learner: PADDED)
     playproof.learn(played, tmp_path, proof=False)
     assert playproof.load_model(tmp_path / "model.py").rules == ("push", "walk", "spend")
 

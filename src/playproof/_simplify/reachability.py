@@ -10,7 +10,7 @@ from playproof._language import flow, tree
 from playproof._language.model import Model
 from playproof._language.program import Program
 from playproof._language.relevance import fields_behind
-from playproof._language.types import Fields, Type, components
+from playproof._language.types import Fields, Type, components, is_generic
 from playproof._plan import Exhausted, Found, Limits, Result, Search, Space
 from playproof._plan.moves import Moves, as_action
 from playproof._record.steps import RESET, Action, Record
@@ -125,18 +125,27 @@ def _if_decided(program: Program, test: tree.Function | None, fields: frozenset[
 
 
 def _compares_states(program: Program) -> bool:
-    """Comparing whole states reads every field while naming none. A generic function may do that too."""
+    """Comparing whole states reads every field while naming none. A generic function may do it too."""
 
     def holds_state(kind: Type) -> bool:
         return kind is program.state or any(map(holds_state, components(kind)))
 
     roots = [function for rule in program.rules for function in (rule.guard, rule.body)]
     roots += filter(None, (program.wins, program.loses, program.targets, program.enter))
-    nodes = tree.walk(tuple(item.body for item in tree.reach(*roots) if isinstance(item, tree.Function)))
-    return any(
-        holds_state(argument.type)
-        for node in nodes
-        if (isinstance(node, tree.Primitive) and node.name in _COMPARISONS)
-        or (isinstance(node, tree.Call) and node.function.type_parameters)
-        for argument in node.arguments
-    )
+    given_states = [
+        node.function
+        for node in _nodes(roots)
+        if isinstance(node, tree.Call) and any(holds_state(argument.type) for argument in node.arguments)
+    ]
+    generic = [function for function in given_states if function.type_parameters]
+    return any(map(holds_state, _compared(roots))) or any(map(is_generic, _compared(generic)))
+
+
+def _compared(roots: list[tree.Function]) -> Iterator[Type]:
+    for node in _nodes(roots):
+        if isinstance(node, tree.Primitive) and node.name in _COMPARISONS:
+            yield node.arguments[0].type
+
+
+def _nodes(roots: list[tree.Function]) -> Iterator[tree.Node]:
+    return tree.walk(tuple(item.body for item in tree.reach(*roots) if isinstance(item, tree.Function)))
