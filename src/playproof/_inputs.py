@@ -37,11 +37,14 @@ class ModelFile:
 
 def load_model(path: Place) -> ModelFile:
     """Read a model file and check its types, without running any of it."""
+    return ModelFile(read_source(path), str(path))
+
+
+def read_source(path: Place) -> str:
+    """The text of a file in the model language."""
     data = _read(Path(path), MAX_MODEL_BYTES)
     try:
-        return ModelFile(
-            data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8"), str(path)
-        )
+        return data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8")
     except UnicodeDecodeError:
         raise BadInput(f"{path} is not UTF-8 text") from None
 

@@ -49,6 +49,9 @@ def play(
     model: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Plan with this model, and learn none.")
     ] = None,
+    steer: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="With --model, steer the search with this file.")
+    ] = None,
     agent: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="Record this agent instead: explorer, random, or module:factory."),
@@ -102,10 +105,13 @@ def play(
         raise BadInput("--reasoning-effort and --max-reply-tokens need --llm")
     if llm is not None and (online or model is not None or agent is not None):
         raise BadInput("--llm can't be used with --model, --agent or --online")
+    if steer is not None and model is None:
+        raise BadInput("--steer needs --model")
     if not online and (competition or service is not None):
         raise BadInput("--competition and --service need --online")
     options = _given(
         games=games,
+        steer=steer,
         max_actions=max_actions,
         max_seconds=max_seconds,
         seed=seed,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
@@ -164,13 +164,28 @@ def write(
 @app.command()
 def plan(
     run: RunArgument,
-    seconds: Annotated[float, typer.Option(metavar="S", help="How long each search may take.")] = 30,
+    seconds: Annotated[float, typer.Option(metavar="S", help="The longest wait for an answer.")] = 30,
+    steer: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Candidate moves, a distance or subgoals.")
+    ] = None,
+    only: Annotated[
+        str | None, typer.Option(metavar="IDS", help="Try only these action ids, as in 1,2,3,4.")
+    ] = None,
+    order: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this order: breadth, best, novelty or beam.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Search the model for a win of this level. Exits 1 if there is none, and 3 if time runs out."""
+    from playproof._inputs import read_source
 
+    words = None if only is None else only.replace(",", " ").split()
+    if words and not all(word.isdecimal() and len(word) == 1 for word in words):
+        raise BadInput("--only takes action ids, as in 1,2,3,4")
+    ids = None if words is None else tuple(map(int, words))
+    steering = None if steer is None else read_source(steer)
     with _reopened(run) as bench:
-        reply = bench.plan(seconds)
+        reply = bench.plan(seconds, steering, ids, cast(Any, order))
     _show(reply, as_json)
 
 

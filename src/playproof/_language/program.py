@@ -2,7 +2,7 @@
 
 import ast
 import warnings
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 
@@ -128,12 +128,17 @@ class Program:
 
 def parse_model(source: str, name: str = "model") -> Program:
     """Validate a model file and check its types. Nothing in it is run."""
+    return checked_file(source, name, lambda text: _Roles(Module(text)).program(text))
+
+
+def checked_file[Checked](source: str, name: str, check: Callable[[str], Checked]) -> Checked:
+    """What `check` makes of a file in the model language. Any fault is a `ModelError` that names the file."""
     if len(source.encode(errors="replace")) > MAX_MODEL_BYTES:
         raise ModelError(f"{name} is larger than the limit of {MAX_MODEL_BYTES >> 20} MB")
     source = source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     try:
         with warnings.catch_warnings(action="ignore"):
-            return _Roles(Module(source)).program(source)
+            return check(source)
     except ModelError as error:
         raise ModelError(f"{name}, {error}") from None
     except SyntaxError as error:

@@ -1,8 +1,10 @@
 """Commuting moves on cycling cells: only how often each move is played matters, so SAT finds the fewest."""
 
+import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise, product
+from math import inf
 
 from playproof._language.model import Aimed, Model
 from playproof._language.types import Fields, as_ints
@@ -11,6 +13,7 @@ from playproof._plan.structure import Cyclic
 
 _LONGEST_PERIOD = 16
 _CONFLICTS = 200_000
+_CONFLICTS_AT_A_TIME = 20_000
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ def puzzle_of(
     return Puzzle(period, phases, table, allowed, groups)
 
 
-def fewest(puzzle: Puzzle) -> tuple[int, ...] | Exhausted | OutOfBudget:
+def fewest(puzzle: Puzzle, deadline: float = inf) -> tuple[int, ...] | Exhausted | OutOfBudget:
     """How often to play each move. If the solver tires while improving on a solution, that one is given."""
     from pysat.card import ITotalizer
     from pysat.solvers import Solver
@@ -64,8 +67,11 @@ def fewest(puzzle: Puzzle) -> tuple[int, ...] | Exhausted | OutOfBudget:
         bound: list[int] = []
         counter = None
         while True:
-            solver.conf_budget(_CONFLICTS)
-            solved = solver.solve_limited(assumptions=bound)
+            solved = None
+            for _ in range(_CONFLICTS // _CONFLICTS_AT_A_TIME):
+                if solved is None and time.monotonic() < deadline:
+                    solver.conf_budget(_CONFLICTS_AT_A_TIME)
+                    solved = solver.solve_limited(assumptions=bound)
             if not solved:
                 return best if best is not None else OutOfBudget() if solved is None else Exhausted()
             true = {literal for literal in solver.get_model() if literal > 0}

@@ -93,7 +93,7 @@ class Search[State]:
                 self._successors += 1
                 if self._admit(after, number, move, depth + 1) and early and space.goal(after):
                     return self._found(len(self.reached) - 1)
-                if not self._successors % 64 and time.monotonic() > limits.deadline:
+                if not self._successors % 64 and _is_late(limits, last_second):
                     heapq.heappush(self._frontier, entry)
                     return OutOfBudget("time", self.statistics)
         if self._order == "beam" and max(self._expanded_at.values(), default=0) > self._width:
@@ -121,7 +121,7 @@ class Search[State]:
             return "successors"
         if len(self.reached) * self._space.state_bytes > limits.memory:
             return "memory"
-        return "time" if time.process_time() > last_second or time.monotonic() > limits.deadline else None
+        return "time" if _is_late(limits, last_second) else None
 
     def _admit(self, state: State, parent: int, move: Move | None, depth: int) -> bool:
         """Number and queue a state, unless an earlier one stands for it."""
@@ -163,3 +163,7 @@ class Search[State]:
         least = min((self._atoms[atom] for atom in atoms), default=0)
         self._atoms.update(atoms)
         return least
+
+
+def _is_late(limits: Limits, last_second: float) -> bool:
+    return time.process_time() > last_second or time.monotonic() > limits.deadline

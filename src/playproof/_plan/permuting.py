@@ -1,5 +1,6 @@
 """Moves that only rearrange cells: values that no demand names are all alike, which leaves few states."""
 
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from operator import itemgetter
@@ -49,7 +50,7 @@ def shortest_route(
         return all(cells[cell] in allowed for cell, allowed in demands)
 
     only_end = Counter(end) == Counter(start) and all(len(allowed) == 1 for _, allowed in demands)
-    route = _search(start, end if only_end and meets(end) else None, meets, list(orders), limits.successors)
+    route = _search(start, end if only_end and meets(end) else None, meets, list(orders), limits)
     return [list(orders.values())[index] for index in route] if isinstance(route, list) else route
 
 
@@ -67,13 +68,14 @@ def _permutes(rule: Guarded, field: str) -> bool:
 
 
 def _search(
-    start: _Cells, end: _Cells | None, meets: Callable[[_Cells], bool], orders: list[_Cells], budget: int
+    start: _Cells, end: _Cells | None, meets: Callable[[_Cells], bool], orders: list[_Cells], limits: Limits
 ) -> list[int] | Exhausted | OutOfBudget:
     if meets(start):
         return []
     inverses = [sorted(range(len(order)), key=order.__getitem__) for order in orders]
     moves = [[itemgetter(*order) for order in side] for side in (orders, inverses)]
     trees: list[_Tree] = [{start: None}, {end: None} if end else {}]
+    budget, most_states = limits.successors, limits.memory // (250 + 8 * len(start))
     layers = [[start], [end] if end else []]
     while layers[0] and (layers[1] or not end):
         side = int(bool(end) and len(layers[1]) < len(layers[0]))
@@ -81,6 +83,8 @@ def _search(
             return OutOfBudget()
         layer, layers[side] = layers[side], []
         for cells in layer:
+            if time.monotonic() > limits.deadline or len(trees[0]) + len(trees[1]) > most_states:
+                return OutOfBudget()
             for index, move in enumerate(moves[side]):
                 if (after := move(cells)) not in trees[side]:
                     trees[side][after] = cells, index

@@ -1,34 +1,46 @@
-"""Chooses how to look for a win."""
+"""The shortest win: by algebra where the model's shape allows it, and else by search."""
 
 from collections.abc import Iterable
 
 from playproof._language.model import Level, Model
 from playproof._language.types import Fields
+from playproof._plan.backends import search
 from playproof._plan.cyclic import fewest, puzzle_of
 from playproof._plan.moves import Moves, as_action
 from playproof._plan.permuting import permuted_field, shortest_route
+from playproof._plan.problem import Problem
 from playproof._plan.results import Exhausted, Found, Limits, Result
-from playproof._plan.search import breadth_first
 from playproof._plan.structure import cyclic_of
 
 
 def plan(model: Model, level: Level, state: Fields, offered: Iterable[int], limits: Limits) -> Result:
-    """A win from `state` without a reset, using only the action ids on offer."""
-    moves = Moves(model, level.board, offered)
-    if model.program.wins is None:
+    """A win from `state` by the action ids on offer, with no reset and no `@undo`."""
+    if (problem := winning(model, level, state, offered)) is None:
         return Exhausted()
-    structured = _by_algebra(model, level, state, moves) or _by_permuting(model, level, state, moves, limits)
-    return structured or breadth_first(
-        model, level.board, state, moves, limits, lambda reached: model.wins(level.board, reached)
-    )
+    return by_structure(problem, limits) or search(problem, "breadth", limits)
 
 
-def _by_algebra(model: Model, level: Level, state: Fields, moves: Moves) -> Result | None:
-    shape = cyclic_of(model.program)
+def winning(model: Model, level: Level, state: Fields, offered: Iterable[int]) -> Problem | None:
+    program, ids = model.program, frozenset(offered)
+    if program.undo:
+        model, ids = Model(program.without_undo, model.runner), ids - {program.undo.key}
+    if program.wins is None:
+        return None
+    return Problem(model, level.board, model.without_history(state), ids, program.wins)
+
+
+def by_structure(problem: Problem, limits: Limits) -> Result | None:
+    model, level = problem.model, Level(problem.board, problem.start)
+    moves = Moves(model, level.board, problem.offered)
+    return _by_algebra(model, level, moves, limits) or _by_permuting(model, level, moves, limits)
+
+
+def _by_algebra(model: Model, level: Level, moves: Moves, limits: Limits) -> Result | None:
+    shape, state = cyclic_of(model.program), level.fresh
     puzzle = shape and puzzle_of(model, shape, level.board, state, moves(state))
     if not shape or not puzzle:
         return None
-    counts = fewest(puzzle)
+    counts = fewest(puzzle, limits.deadline)
     if not isinstance(counts, tuple):
         return counts
     actions = tuple(as_action(move) for move, count in zip(moves(state), counts) for _ in range(count))
@@ -38,11 +50,11 @@ def _by_algebra(model: Model, level: Level, state: Fields, moves: Moves) -> Resu
     return Exhausted() if shape.wanted.is_whole_goal else None
 
 
-def _by_permuting(model: Model, level: Level, state: Fields, moves: Moves, limits: Limits) -> Result | None:
+def _by_permuting(model: Model, level: Level, moves: Moves, limits: Limits) -> Result | None:
     if not (wanted := permuted_field(model)):
         return None
-    route = shortest_route(model, wanted, level.board, state, moves(state), limits)
+    route = shortest_route(model, wanted, level.board, level.fresh, moves(level.fresh), limits)
     if not isinstance(route, list):
         return route
     actions = tuple(map(as_action, route))
-    return Found(actions) if model.wins(level.board, model.run(level, state, actions)) else None
+    return Found(actions) if model.wins(level.board, model.run(level, level.fresh, actions)) else None

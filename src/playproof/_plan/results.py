@@ -1,8 +1,9 @@
 """What a search may spend, and the three ways it can end."""
 
+import time
 from dataclasses import dataclass, field
 from math import inf
-from typing import Literal
+from typing import Literal, Self
 
 from playproof._record.steps import Action
 
@@ -21,13 +22,20 @@ class Limits:
     deadline: float = inf
     memory: int = 2 << 30
 
+    @classmethod
+    def until(cls, deadline: float, share: float = 1) -> Self:
+        """Only the clock and memory bound the work: it may take this share of the time to the deadline."""
+        now = time.monotonic()
+        return cls(1 << 62, inf, now + share * (deadline - now))
+
 
 @dataclass(frozen=True)
 class Statistics:
     """How far a search came.
 
     `nearest` is the least estimate of any state and `approach` leads there. `variety` has, for each field
-    of a model's state, how many values it took in a sample of the states.
+    of a model's state, how many values it took in a sample of the states. `why_python` says what kept
+    a large search from running as machine code.
     """
 
     states: int = 0
@@ -36,6 +44,7 @@ class Statistics:
     nearest: float = inf
     approach: tuple[Action, ...] = ()
     variety: tuple[tuple[str, int], ...] = ()
+    why_python: str = ""
 
 
 @dataclass(frozen=True)
@@ -49,7 +58,7 @@ class Found:
 
 @dataclass(frozen=True)
 class Exhausted:
-    """Nothing that can be reached without a reset is a goal. This is not a proof."""
+    """Nothing that can be reached without a reset or an undo is a goal. This is not a proof."""
 
     statistics: Statistics = field(default=Statistics(), compare=False)
 

@@ -1,11 +1,12 @@
-"""Search through a model's states, for models with no structure to use."""
+"""Small searches for goals and estimates that are Python functions, which machine code cannot call."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
-from playproof._language.model import Aimed, Model
+from playproof._language.model import Model
 from playproof._language.types import Fields
 from playproof._plan.loop import Search, Space
 from playproof._plan.moves import Moves, as_action
+from playproof._plan.problem import successors_in
 from playproof._plan.results import Found, Limits, Result
 from playproof._record.steps import Action
 
@@ -14,13 +15,7 @@ def breadth_first(
     model: Model, board: Fields, start: Fields, moves: Moves, limits: Limits, goal: Callable[[Fields], bool]
 ) -> Result:
     """The fewest actions to a state that satisfies `goal`, never going on from a win or a loss."""
-
-    def successors(state: Fields) -> Iterator[tuple[Aimed, Fields]]:
-        if not (model.loses(board, state) or model.wins(board, state)):
-            for move in moves(state):
-                yield move, model.apply(board, state, move)
-
-    return Search(Space(start, successors, goal)).run(limits)
+    return Search(Space(start, successors_in(model, board, moves), goal)).run(limits)
 
 
 def best_first(

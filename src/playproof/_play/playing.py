@@ -7,8 +7,10 @@ from pathlib import Path
 from playproof._certify.certifying import finish
 from playproof._errors import BadInput
 from playproof._games.game import GameSource
-from playproof._inputs import ModelFile, Place, model_source, open_game
+from playproof._inputs import ModelFile, Place, model_source, open_game, read_source
+from playproof._language.program import parse_model
 from playproof._language.worker import new_worker
+from playproof._plan.guidance import Guidance
 from playproof._play.author import Author
 from playproof._play.model_player import ModelPlayer
 from playproof._play.online import OneGameScorecard, Scorecard
@@ -25,6 +27,7 @@ def play(
     *,
     games: Place | None = None,
     model: Place | ModelFile | None = None,
+    steer: Place | None = None,
     agent: OwnAgent | str | None = None,
     max_actions: int = 2000,
     max_seconds: float = 600,
@@ -36,6 +39,7 @@ def play(
 ) -> Summary:
     """Play with the built-in learner, a given model or an agent. Every step is saved as it is made.
 
+    `steer` names a file of hints for the search over the given model.
     With `resume`, a run that the same call began in `out` goes on from its last step. With `online`,
     the official service runs the game, on a scorecard of its own or on the one given.
     """
@@ -45,10 +49,17 @@ def play(
     if online and (resume or games is not None or not isinstance(game, str)):
         raise BadInput("an online play takes a game's id, and can't be resumed or use a folder of games")
     given = None if model is None else model_source(model)
+    guidance = Guidance(None if steer is None else read_source(steer))
+    if given is not None:
+        guidance.steering_for(parse_model(given))
+    elif steer is not None:
+        raise BadInput("steering needs a model to plan with")
     with ExitStack() as stack:
         worker = stack.enter_context(new_worker())
         name, player = (
-            _player(agent, seed, max_seconds) if given is None else ("planner", ModelPlayer(given, worker))
+            _player(agent, seed, max_seconds)
+            if given is None
+            else ("planner", ModelPlayer(given, worker, guidance, max_seconds))
         )
         new_session = partial(Session, seed=seed, author=player, name=name, budget=budget, progress=progress)
         if online:

@@ -10,7 +10,8 @@ import playproof.model
 
 
 def guide() -> str:
-    return f"{files(__package__).joinpath('guide.md').read_text()}\n## The library\n{library_reference()}\n"
+    pages = "\n".join(files(__package__).joinpath(name).read_text() for name in ("guide.md", "steering.md"))
+    return f"{pages}\n## The library\n{library_reference()}\n"
 
 
 def library_reference() -> str:

@@ -18,6 +18,8 @@ from playproof._language.program import parse_model
 from playproof._language.refusal import ModelError
 from playproof._language.worker import in_worker
 from playproof._lean.values import screen_digits
+from playproof._plan import Order
+from playproof._plan.guidance import Guidance
 from playproof._progress import Progress, silent
 from playproof._record.book import Entry, Moment
 from playproof._record.limits import MAX_STEPS
@@ -111,9 +113,19 @@ class Tools:
         text = f"Saved. {assessment_text(found, gate=self._gate)}"
         return Reply(text, data, exit_code=FalseClaim.exit_code if found.first_wrong else 0)
 
-    def plan(self, seconds: float = 30) -> Reply:
-        """Search the model for a win of this level, from here or else from a reset. Nothing is sent."""
-        request, source = planning.PlanRequest(seconds), self._source()
+    def plan(
+        self,
+        seconds: float = 30,
+        steer: str | None = None,
+        only: tuple[int, ...] | None = None,
+        order: Order | None = None,
+    ) -> Reply:
+        """Search the model for a win of this level, from here or else from a reset. Nothing is sent.
+
+        `steer` is text in the model language that defines `moves`, `distance` or `subgoal`: see Steering in
+        the guide. `only` keeps to these action ids. With no `order`, several are tried within `seconds`.
+        """
+        request, source = planning.PlanRequest(seconds, Guidance(steer, only, order)), self._source()
         found = self._adopt(source)
         return planning.plan_level(self.live, source, found.position, found.first_wrong, request)
 
