@@ -2,15 +2,19 @@
 
 from playproof._check import Report
 from playproof._lean.toolchain import ensure_toolchain
-from playproof._prove.game_file import GameFile, generate, runtime
-from playproof._prove.kernel import check_body
+from playproof._prove.checking import check_body
+from playproof._prove.game_file import GameFile, generate, generate_part
+from playproof._store.grades import Coverage
+from playproof._verify.evidence import Witnesses
 
 
 def check_text(body):
     """Raises `Rejected` unless Lean accepts the text, placed after the runtime."""
     body += "\ntheorem everything : True := trivial\n#print axioms everything\n"
-    return check_body(ensure_toolchain(), GameFile("", runtime(), body, (), (), Report((), (), ())))
+    file = GameFile("", "", "", body, (), (), Witnesses({}, ()), Report((), (), ()), Coverage())
+    return check_body(ensure_toolchain().lean, file)
 
 
 def check_claims(source, record, claims):
-    return check_body(ensure_toolchain(), generate(source, record, claims))
+    file = (generate if claims.visits else generate_part)(source, record, claims)
+    return check_body(ensure_toolchain().lean, file)

@@ -15,8 +15,8 @@ from playproof._language.program import MAX_MODEL_BYTES, parse_model
 from playproof._record.reading import NeedsGame, read_actions, read_recording
 from playproof._record.screens import PALETTE, SIDE, Screen
 from playproof._store.archive import unpack
-from playproof._store.folder import read_run
-from playproof._store.run import About, Run, parse_run
+from playproof._store.folder import parse_run, read_run
+from playproof._store.run import About, Run
 
 type Place = str | PathLike[str]
 

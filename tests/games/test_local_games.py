@@ -7,9 +7,10 @@ import pytest
 from toy_games import write_game
 
 from playproof._errors import BadInput
+from playproof._games.comparing import first_difference
 from playproof._games.find import find_game
 from playproof._games.game import Refused
-from playproof._games.replay import first_difference, replay
+from playproof._games.replay import replay
 from playproof._record.steps import RESET, Action
 
 WIN, LOSE, WAIT, ODD = map(Action, (1, 2, 3, 4))

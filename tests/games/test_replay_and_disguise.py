@@ -7,8 +7,9 @@ from practice_routes import LEVELS, winning_actions
 from toy_games import InProcess
 
 from playproof._errors import BadInput
+from playproof._games.comparing import first_difference
 from playproof._games.disguise import disguised
-from playproof._games.replay import first_difference, rebuild, replay
+from playproof._games.replay import rebuild, replay
 from playproof._record.screens import as_grid
 from playproof._record.steps import RESET, Action, Play
 

@@ -3,8 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from playproof._games.comparing import first_difference
 from playproof._games.find import find_game
-from playproof._games.replay import first_difference, rebuild
+from playproof._games.replay import rebuild
 from playproof._games.score import actions_per_level, official_score
 from playproof._record.reading import read_actions, read_recording
 from playproof._record.steps import Action, Observation, Play

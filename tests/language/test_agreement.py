@@ -13,8 +13,8 @@ from playproof._language.module import Module, library
 from playproof._language.to_python import Runner
 from playproof._language.types import BOOL, INT, PICTURE, EnumType, Fixed, Many, Maybe, RecordType, components
 from playproof._lean.names import qualified
-from playproof._prove.game_file import compiled
-from playproof._prove.kernel import Rejected
+from playproof._lean.prelude import compiled
+from playproof._prove.checking import Rejected
 
 SEEDS = range(int(os.environ.get("PLAYPROOF_TEST_SEEDS", "3")))
 

@@ -15,7 +15,7 @@ from outside_kit import COMMAND, Scripted, Unguarded, keys_of, recorded, run_com
 
 import playproof
 from playproof import BadInput
-from playproof._games.replay import first_difference
+from playproof._games.comparing import first_difference
 from playproof._store.folder import RunFolder
 
 GAME, ACTIONS, KILLS = Unguarded("crates"), 6, 20

@@ -6,11 +6,12 @@ import pytest
 from kernel_checks import check_claims
 from small_models import FIRST, FLIPS, SECOND, TURNS, flips_record, screen, turns_record
 
-from playproof._lean.values import screen_digits
-from playproof._prove.kernel import Rejected
+from playproof._prove.checking import Rejected
 from playproof._prove.prover import Prover, claims_of
 from playproof._prove.tables import _packed
-from playproof._store.claims import Argument, Claims, Derived, Question, Reason
+from playproof._prove.values import screen_digits
+from playproof._store.certificates import Reason
+from playproof._store.claims import Argument, Claims, Derived, Question
 
 BY_PIXEL = FLIPS.replace("(action.target, action.target + 1)", "(action.x, action.x + 1)").replace(
     ">= 9", ">= 2"

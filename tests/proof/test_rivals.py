@@ -7,11 +7,13 @@ from kernel_checks import check_claims
 from small_models import FIRST, FLIPS, MISS, SECOND, flips_record, played, screen
 
 from playproof import FalseClaim
-from playproof._lean.values import screen_digits
-from playproof._prove import prover
+from playproof._prove import prover, rivals
+from playproof._prove.checking import Rejected
+from playproof._prove.diagnosis import evidence_for
+from playproof._prove.game_file import generate
 from playproof._prove.prover import Prover, claims_of
+from playproof._prove.values import screen_digits
 from playproof._store.claims import Claims, Question
-from playproof._verifying import _regenerate
 
 LOOSE = (
     FLIPS
@@ -37,7 +39,20 @@ def test_a_rival_that_the_record_refutes_blocks_nothing():
     # Here the first two cells match after one click, and the game goes on.
     first = played(FLIPS, screen((0, 0, 0), (1, 1, 1)), [FIRST, MISS]).plays[0]
     record = replace(flips_record(), plays=(*flips_record().plays, first))
-    assert Prover(LOOSE, record).answer(PARITY).verdict == "unwinnable"
+    _, claims = claims_of(LOOSE, record, (PARITY,))
+    assert (claims.findings[-1].verdict, claims.findings[-1].scope) == (
+        "unwinnable",
+        "under this model alone",
+    )
+    assert "rival1.Refuted record" in generate(LOOSE, record, claims).statements
+    check_claims(LOOSE, record, replace(claims, derived=(), findings=claims.findings[-1:]))
+
+
+def test_the_kernel_does_not_take_a_rival_that_fits_for_refuted(monkeypatch):
+    _, claims = claims_of(FLIPS, flips_record(), (PARITY,))
+    monkeypatch.setattr(rivals, "_misses", lambda *_: [(1, 0)])
+    with pytest.raises(Rejected, match=r"refuted\.rival1.*is false"):
+        check_claims(LOOSE, flips_record(), replace(claims, derived=(), findings=claims.findings[-1:]))
 
 
 def test_a_minimum_is_proved_under_each_theory_or_left_out():
@@ -55,17 +70,17 @@ def test_a_minimum_is_proved_under_each_theory_or_left_out():
 
 def test_verify_notices_a_rival_that_was_left_out():
     _, claims = claims_of(LOOSE, flips_record(), ())
-    _regenerate(LOOSE, flips_record(), claims)
+    evidence_for(LOOSE, flips_record(), claims)
     alone = Prover(FLIPS, flips_record()).answer(PARITY)
-    with pytest.raises(FalseClaim, match="not proved under the rival first_two_match"):
-        _regenerate(LOOSE, flips_record(), replace(claims, findings=(alone,)))
+    with pytest.raises(FalseClaim, match="not under the rival first_two_match, which fits"):
+        evidence_for(LOOSE, flips_record(), replace(claims, findings=(alone,)))
 
 
 def test_verify_notices_a_theorem_about_another_board():
     _, claims = claims_of(FLIPS, flips_record(), ())
     other = replace(Prover(FLIPS, flips_record()).answer(PARITY), question=Question(1))
-    with pytest.raises(FalseClaim, match="does not begin at that level's certified start"):
-        _regenerate(FLIPS, flips_record(), replace(claims, findings=(other,)))
+    with pytest.raises(FalseClaim, match="does not begin at its level's recorded start"):
+        evidence_for(FLIPS, flips_record(), replace(claims, findings=(other,)))
 
 
 def test_a_failed_search_is_not_a_proof(monkeypatch):

@@ -12,8 +12,8 @@ from types import SimpleNamespace
 import pytest
 
 from playproof._errors import LeanUnavailable
-from playproof._lean import toolchain
-from playproof._lean.toolchain import LEAN_VERSION, Toolchain, ensure_toolchain, find_toolchain
+from playproof._lean import LEAN_VERSION, toolchain
+from playproof._lean.toolchain import Toolchain, ensure_toolchain, find_toolchain
 
 
 def script(version):

@@ -8,14 +8,14 @@ from dataclasses import replace
 
 import pytest
 from commands import run_command
+from forgeries import forged
 from kernel_checks import check_claims
 from small_models import FLIPS, MISS, flips_record
 
 import playproof
 from playproof import BadInput, FalseClaim
-from playproof import _verifying as verifying
+from playproof._prove.checking import Rejected
 from playproof._prove.game_file import generate
-from playproof._prove.kernel import Rejected
 from playproof._prove.prover import claims_of
 from playproof._record.steps import Play, Record
 from playproof._store import archive
@@ -65,13 +65,6 @@ def swap(old, new):
     return edit
 
 
-def forged(demo_run, tmp_path, edits):
-    files = archive.unpack(demo_run / "archive.zip")
-    files |= {name: edit(files[name]) for name, edit in edits.items()}
-    (tmp_path / "forged.zip").write_bytes(archive.pack(files))
-    return tmp_path / "forged.zip"
-
-
 @pytest.mark.parametrize(
     ("name", "edit", "cause"),
     [
@@ -81,13 +74,13 @@ def forged(demo_run, tmp_path, edits):
         ("model.py", swap(b"state.spent + 1", b"1 + state.spent"), "the model changed"),
         (
             "Game.lean",
-            swap(b"theorem faithful : game.Faithful winningAttempts", b"theorem faithful : True"),
-            "line .*faithful : True",
+            swap(b":= game.Faithful winningAttempts", b":= True"),
+            "line .*faithful : Prop := True",
         ),
         ("Game.lean", lambda data: data + b"axiom cheat : False\n", "line .*axiom cheat"),
         ("summary.json", swap(b'"propext",', b""), "summary.json gives axioms"),
         ("summary.json", swap(b'"actions": ', b'"actions": 1'), "summary.json gives actions"),
-        ("claims.json", swap(b'"minimum":9', b'"minimum":10'), "not what the archive's data generates"),
+        ("claims.json", swap(b'"minimum":9', b'"minimum":10'), "the stored win does not fit this claim"),
         ("claims.json", swap(b'"spent":0', b'"spent":"-/ #eval"'), "in place of a number"),
         ("claims.json", swap(b'"play":1', b'"play":2'), "not those of the record's visits"),
     ],
@@ -108,14 +101,6 @@ def forged(demo_run, tmp_path, edits):
 def test_one_change_with_fresh_sums_is_rejected(demo_run, tmp_path, name, edit, cause):
     with pytest.raises(FalseClaim, match=cause):
         playproof.verify(forged(demo_run, tmp_path, {name: edit}))
-
-
-def test_the_recorded_axioms_and_output_must_be_what_lean_gives(demo_run):
-    proof = read_run(demo_run, print).proof
-    with pytest.raises(FalseClaim, match="lists the axioms"):
-        verifying._compare_check(proof, replace(proof.check.result, axioms=("propext",)))
-    with pytest.raises(FalseClaim, match="misquotes"):
-        verifying._compare_check(proof, replace(proof.check.result, output=""))
 
 
 def test_another_game_is_told_apart(demo_run):

@@ -14,7 +14,8 @@ import playproof.model
 from playproof._cli import app
 from playproof._language import tree
 from playproof._language.module import library
-from playproof._prove.game_file import GENERATOR, compiled, runtime
+from playproof._lean.prelude import compiled, prelude
+from playproof._verify.claiming import GENERATOR
 
 SURFACE = Path(__file__).with_name("surface.txt")
 LEAN_SUMS = Path(__file__).with_name("lean-sums.txt")
@@ -50,7 +51,7 @@ def _members(name, item):
 
 def lean_sums():
     """A sum of the runtime's Lean, and of each library function's."""
-    texts = {"runtime": runtime()}
+    texts = {"runtime": prelude()}
     for item in map(library, playproof.model.__all__):
         if isinstance(item, tree.Function) and not item.python_only:
             texts[item.name] = compiled([item]).library()

@@ -9,10 +9,10 @@ import released
 from released import LEAN_SUMS, SURFACE, lean_sums, surface
 
 import playproof
-from playproof import _verifying as verifying
-from playproof._prove.game_file import GENERATOR, generate
+from playproof._prove.game_file import generate
 from playproof._store import archive
 from playproof._store.folder import read_run
+from playproof._verify.claiming import GENERATOR
 
 
 @pytest.fixture(params=sorted(Path(__file__).parent.glob("format-*.tar.gz")), ids=lambda path: path.name)
@@ -38,11 +38,10 @@ def test_a_stored_archive_gives_the_same_lean_unless_the_generator_was_raised(st
     assert same or run.proof.check.generator < GENERATOR
 
 
-def test_a_later_generator_proves_a_stored_archive_afresh(stored, monkeypatch):
-    monkeypatch.setattr(verifying, "GENERATOR", GENERATOR + 1)
+def test_a_stored_archive_verifies(stored):
     result = playproof.verify(stored / "archive.zip")
     summary = json.loads((stored / "summary.json").read_text())
-    assert not result.lean_compared
+    assert result.lean_compared == (read_run(stored, pytest.fail).proof.check.generator == GENERATOR)
     assert list(result.summary.certified_levels) == summary["certified_levels"]
     assert list(result.summary.minima) == summary["minima"]
 

@@ -3,14 +3,15 @@
 from dataclasses import replace
 from pathlib import Path
 
-from playproof._errors import BadInput, LeanUnavailable
+from playproof._errors import BadInput, LeanUnavailable, Undecided
 from playproof._inputs import ModelFile, Place, model_source, open_record, warn
 from playproof._language.worker import in_worker, one_worker
-from playproof._lean.toolchain import LEAN_VERSION, ensure_toolchain
+from playproof._lean import LEAN_VERSION
+from playproof._lean.toolchain import ensure_toolchain
 from playproof._page.publishing import refresh
 from playproof._progress import Progress, silent
-from playproof._prove.game_file import GENERATOR, generate
-from playproof._prove.kernel import Rejected, check_file, compiled_runtime
+from playproof._prove.checking import Rejected, check_file, compiled_runtime
+from playproof._prove.game_file import generate
 from playproof._prove.prover import claims_of
 from playproof._record.book import Book, Entry, Moment
 from playproof._simplify.rewrites import pruned
@@ -19,6 +20,7 @@ from playproof._store.claims import Claims, Finding
 from playproof._store.folder import RunFolder, read_claims, refuse_if_used
 from playproof._store.run import OwnCheck, Proof, Run, sha256
 from playproof._store.summary import Summary
+from playproof._verify.claiming import GENERATOR
 
 
 def certify(
@@ -77,6 +79,11 @@ def finish(folder: RunFolder, run: Run, *, proof: bool = True, progress: Progres
         raise BadInput(f"{folder.path} has no model: give one with --model, or use `learn`")
     try:
         run = _certified(folder, run, progress) if proof else run
+    except Undecided as error:
+        refresh(folder, run)
+        raise Undecided(
+            f"{error}\nThe run and its page are saved in {folder.path}, but not certified"
+        ) from None
     except LeanUnavailable as error:
         refresh(folder, run)
         raise LeanUnavailable(
@@ -112,20 +119,20 @@ def _certified(folder: RunFolder, run: Run, progress: Progress) -> Run:
     before = read_claims(folder.path)
     asked = tuple(finding.question for finding in before.findings if finding.asked)
     progress("Checking the model, and looking for shortest wins")
-    report, claims = in_worker(claims_of, run.model, run.record, asked)
-    if wrong := report.first_wrong:
-        warn(f"level {wrong.level} is not certified, since the model is wrong at {wrong}")
+    remarks, claims = in_worker(claims_of, run.model, run.record, asked)
+    for remark in remarks:
+        warn(remark)
     proof = None
     while claims.visits and proof is None:
-        toolchain = ensure_toolchain()
+        lean = ensure_toolchain().lean
         file = in_worker(generate, run.model, run.record, claims)
         progress(f"Lean is checking {len(file.theorems)} theorems about {file.replayed.steps:,} steps")
         try:
-            result = check_file(toolchain, file)
+            result = check_file(lean, file)
             proof = Proof(
                 claims, file.text, OwnCheck(GENERATOR, LEAN_VERSION, sha256(file.text.encode()), result)
             )
-            compiled_runtime(toolchain)  # Once for each machine, so that `prove` starts quickly.
+            compiled_runtime(lean)  # Once for each machine, so that `prove` starts quickly.
         except Rejected as rejection:
             claims = _without_extras(claims, rejection)
     run = replace(run, stored_proof=proof, book=_noting_withdrawals(run, before, claims))
@@ -140,7 +147,7 @@ def _certified(folder: RunFolder, run: Run, progress: Progress) -> Run:
 def _without_extras(claims: Claims, rejection: Rejected) -> Claims:
     """A lemma's tie to an unusual model may fail. That costs one theorem, never the record's certificate."""
     owners = rejection.owners
-    if not owners or any(kind not in ("derived", "finding") for kind, _ in owners):
+    if not owners or any(kind not in ("derived", "finding", "rival") for kind, _ in owners):
         raise rejection
     warn(f"some theorems are left out: {rejection}")
 
@@ -149,10 +156,14 @@ def _without_extras(claims: Claims, rejection: Rejected) -> Claims:
 
     # Findings of one kind share their tie, so Lean would reject the others in turn.
     failed = [lemmas(claims.findings[index]) for kind, index in owners if kind == "finding"]
+    rival_failed = any(kind == "rival" for kind, _ in owners)
+    lost = [f for f in claims.findings if lemmas(f) in failed or (rival_failed and f.rules_out_wins)]
+    minima = (f.question.level for f in lost if f.question.screen is None and f.minimum is not None)
     return replace(
         claims,
         derived=tuple(item for index, item in enumerate(claims.derived) if ("derived", index) not in owners),
-        findings=tuple(finding for finding in claims.findings if lemmas(finding) not in failed),
+        findings=tuple(finding for finding in claims.findings if finding not in lost),
+        open_minima=claims.open_minima | dict.fromkeys(minima, "Lean did not accept our proof. Try `prove`."),
     )
 
 
@@ -165,8 +176,7 @@ def _noting_withdrawals(run: Run, before: Claims, after: Claims) -> Book:
     entries = [
         Entry(f"level{old.question.level}", "withdrawn", f"No longer proved: {old.statement}", now)
         for old in before.findings
-        if claim(old) not in map(claim, after.findings)
-        and (old.minimum is not None or old.verdict != "winnable")
+        if claim(old) not in map(claim, after.findings) and old.rules_out_wins
         if old.asked or old.question.screen is None or old.question in answered
     ]
     return replace(run.book, entries=(*run.book.entries, *entries))

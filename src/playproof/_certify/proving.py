@@ -6,19 +6,25 @@ from pathlib import Path
 from playproof._certify.certifying import finish
 from playproof._errors import BadInput
 from playproof._inputs import Place, read_screen, warn
+from playproof._language.program import parse_model
 from playproof._language.worker import in_worker, one_worker
 from playproof._lean.toolchain import ensure_toolchain
-from playproof._lean.values import screen_digits
 from playproof._page.publishing import refresh
 from playproof._progress import Progress, silent
-from playproof._prove.game_file import GENERATOR, generate
-from playproof._prove.kernel import ALLOWED_AXIOMS, LeanCheck, Rejected, axioms_line, check_body
+from playproof._prove.advice import why_no_minimum
+from playproof._prove.checking import Rejected, axioms_line, check_body
+from playproof._prove.game_file import generate, generate_part
 from playproof._prove.prover import answer
+from playproof._prove.values import screen_digits
 from playproof._record.limits import MAX_STEPS
 from playproof._record.steps import Action
 from playproof._store.claims import Claims, Finding, Premise, Question, Verdict
 from playproof._store.folder import RunFolder
-from playproof._store.run import Proof, Run, sha256
+from playproof._store.grades import Grade
+from playproof._store.run import LeanCheck, Proof, Run, sha256
+from playproof._store.summary import grade_in
+from playproof._verify.claiming import GENERATOR
+from playproof._verify.kernel import ALLOWED_AXIOMS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +40,7 @@ class ProveResult:
     premises: tuple[Premise, ...]
     experiment: str | None
     theorems: tuple[str, ...]
+    grade: Grade
 
 
 def prove(
@@ -74,6 +81,7 @@ def prove_in(folder: RunFolder, question: Question, progress: Progress) -> Prove
         premises=finding.premises,
         experiment=finding.experiment,
         theorems=theorems,
+        grade=grade_in(run, run.proof.claims if run.proof else Claims(), question.level),
     )
 
 
@@ -85,9 +93,11 @@ def checked_answer(run: Run, question: Question, progress: Progress) -> tuple[Fi
         if finding.verdict == "unknown":
             return finding, None
         progress("Lean is checking the answer")
-        file = in_worker(generate, run.model, run.record, Claims(findings=(finding,)))
+        # Lean has already replayed a certified level.
+        replay = question.screen is None and not (run.proof and question.level in run.proof.claims.levels)
+        file = in_worker(generate_part, run.model, run.record, Claims(findings=(finding,)), replay)
         try:
-            return finding, check_body(ensure_toolchain(), file)
+            return finding, check_body(ensure_toolchain().lean, file)
         except Rejected as rejection:
             reason = str(rejection)
     return replace(finding, verdict="unknown", minimum=None, arguments=(), reason=reason, marks=()), None
@@ -95,7 +105,9 @@ def checked_answer(run: Run, question: Question, progress: Progress) -> tuple[Fi
 
 def _add(folder: RunFolder, run: Run, proof: Proof, finding: Finding, checked: LeanCheck) -> tuple[str, ...]:
     others = tuple(old for old in proof.claims.findings if old.question != finding.question)
-    claims = replace(proof.claims, findings=(*others, finding))
+    claims = replace(
+        proof.claims, findings=(*others, finding), open_minima=_still_open(run, proof.claims, finding)
+    )
     file = in_worker(generate, run.model, run.record, claims)
     whole = proof.check.result
     axioms = tuple(axiom for axiom in ALLOWED_AXIOMS if axiom in (*whole.axioms, *checked.axioms))
@@ -108,3 +120,12 @@ def _add(folder: RunFolder, run: Run, proof: Proof, finding: Finding, checked: L
     refresh(folder, replace(run, stored_proof=proof))
     mine = [theorem for theorem in file.theorems if theorem.owner == ("finding", len(others))]
     return tuple(f"{theorem.name} : {theorem.statement}" for theorem in mine)
+
+
+def _still_open(run: Run, claims: Claims, finding: Finding) -> dict[int, str]:
+    level, advice = finding.question.level, dict(claims.open_minima)
+    if finding.question.screen is None and finding.minimum is not None:
+        advice.pop(level, None)
+    elif finding.question == Question(level) and level in advice:
+        advice[level] = why_no_minimum(parse_model(run.model or ""), level, finding)
+    return advice

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 import typer
 
 from playproof._errors import BadInput, PlayproofError
+from playproof._grade_text import grade_lines
 from playproof._progress import Progress
 
 if TYPE_CHECKING:
@@ -107,6 +108,8 @@ def summary_text(summary: "Summary") -> str:
         lines.append(f"Lean certified {summary.levels_certified} of them, {drawn}.")
     else:
         lines.append("No level is certified.")
+    if summary.levels_cleared or summary.levels_certified:
+        lines += grade_lines(summary.grades)
     if any(minimum is not None for minimum in summary.minima):
         minima = ", ".join("?" if minimum is None else str(minimum) for minimum in summary.minima)
         lines.append(f"Fewest actions per level, proved under this model: {minima}.")

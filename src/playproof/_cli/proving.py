@@ -1,5 +1,6 @@
 """`learn`, `check`, `certify`, `prove`, `challenge` and `verify`."""
 
+from itertools import groupby
 from pathlib import Path
 from typing import Annotated
 
@@ -101,6 +102,7 @@ def prove(
     fewest = "" if result.minimum is None else f" in {result.minimum} actions and no fewer"
     scope = "" if result.verdict == "unknown" else f", {result.scope}"
     lines = [f"Level {level}: {verdict}{fewest}{scope}.", result.reason]
+    lines.append(f"The level's grade: {result.grade}.")
     lines += [f"A win: {', '.join(map(str, result.actions))}"] if result.actions else []
     lines += [f"To settle it (`challenge` does): {result.experiment}"] if result.experiment else []
     rivals = [premise for premise in result.premises if premise.role == "rival"]
@@ -159,7 +161,7 @@ def challenge(
 @app.command()
 def verify(
     archive: Annotated[
-        Path, typer.Argument(metavar="ARCHIVE", help="An archive.zip, or the run folder with it.")
+        Path, typer.Argument(metavar="ARCHIVE", help="An archive.zip, its unzipped folder, or a run folder.")
     ],
     game: Annotated[
         str | None, typer.Option("--game", metavar="GAME", help="Also replay the actions on it.")
@@ -184,4 +186,7 @@ def verify(
         if result.replayed_on_game
         else "The record was not replayed on the game; --game does that."
     )
+    lines.append("Not checked, so only the publisher's word:")
+    for file, entries in groupby(sorted(result.publishers_word), key=lambda entry: entry.partition(": ")[0]):
+        lines.append(f"  {file}: {'; '.join(entry.partition(': ')[2] for entry in entries)}")
     emit(result, "\n".join(lines), as_json=as_json)

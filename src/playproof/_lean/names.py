@@ -27,7 +27,7 @@ unseal until using variable where with_weak_namespace without_expected_type
 # What the generated code itself says, and what Lean adds to every structure.
 _TAKEN = """
 Bool Int Library List Model Option Picture Py Python Unit Value false none some true
-casesOn ctorIdx instValue mk noConfusion noConfusionType rec recOn toCtorIdx
+casesOn ctorIdx mk noConfusion noConfusionType rec recOn toCtorIdx
 """
 _RESERVED = frozenset((_KEYWORDS + _TAKEN).split())
 
@@ -41,12 +41,16 @@ def qualified(item: Declared) -> str:
     return f"{'Library' if item.in_library else 'Model'}.{safe(item.name)}"
 
 
-def docstring(text: str) -> str:
-    """A Lean documentation comment that no text can close early."""
+def comment_text(text: str) -> str:
+    """Text that cannot close the Lean comment that it stands in."""
     kept = "".join(letter if letter == "\n" or letter.isprintable() else " " for letter in text)
     for special, harmless in (("-/", "- /"), ("/-", "/ -"), ("lean-manual:", "lean-manual :")):
         kept = kept.replace(special, harmless)
-    return f"/-- {kept.strip()} -/"
+    return kept.strip()
+
+
+def docstring(text: str) -> str:
+    return f"/-- {comment_text(text)} -/"
 
 
 class Names:

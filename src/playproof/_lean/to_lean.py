@@ -51,7 +51,8 @@ class Compiled:
             case EnumType():
                 lines.append(f"abbrev {name} := Int")
                 lines += [
-                    f"def {name}.{safe(member)} : {name} := {n}" for n, member in enumerate(item.members)
+                    f"protected def {name}.{safe(member)} : {name} := {n}"
+                    for n, member in enumerate(item.members)
                 ]
             case RecordType():
                 lines += self._record(name, item)
@@ -84,7 +85,7 @@ class Compiled:
         return [
             f"structure {name} where",
             *(f"  {field} : {terms.type(kind)}" for field, kind in zip(fields, record.fields.values())),
-            f"instance {name}.instValue : Value {name} := "
+            f"instance {name}''value : Value {name} := "
             f".via (fun r => ({', '.join(f'r.{field}' for field in fields)})) fun p => ⟨{parts}⟩",
         ]
 

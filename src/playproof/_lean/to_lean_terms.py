@@ -126,6 +126,8 @@ class Terms:
                 return self.names.of(constant), ATOM
             case tree.Field(_, base, position):
                 whole = self.term(base, ATOM)
+                # Lean would take `Array.size` for its own, even if the model has a constant `Array`.
+                whole = f"({whole})" if isinstance(base, tree.Global) else whole
                 if isinstance(base.type, RecordType):
                     return f"{whole}.{safe(list(base.type.fields)[position])}", ATOM
                 return item_of(whole, position, len(components(base.type))), ATOM

@@ -11,8 +11,8 @@ from functools import cache
 from pathlib import Path
 
 from playproof._errors import LeanUnavailable
+from playproof._lean import LEAN_VERSION
 
-LEAN_VERSION = "4.33.0"
 CHANNEL = "conda-forge"
 
 _DISK_BYTES = 3_700_000_000

@@ -12,7 +12,6 @@ from playproof._language.program import Program, library_type
 from playproof._language.types import Declared, RecordType, Type, components
 from playproof._lean.names import docstring
 from playproof._lean.to_lean import Compiled
-from playproof._prove.document import Document
 from playproof._record.steps import Outcome
 
 type Role = Literal["kind", "board", "state", "rule", "law", "goal", "loss", "rival", "hook", "helper"]
@@ -60,7 +59,7 @@ def explaining(program: Program, step: StepVerdict) -> tuple[str, ...]:
 
 
 def declarations_of(program: Program, report: Report, certified: tuple[int, ...]) -> tuple[Declaration, ...]:
-    compiled = Compiled(Document(program).roots)
+    compiled = Compiled([program.board, program.state, *program.compiled_roots])
     steps, in_lean, wrong = Counter[str](), Counter[str](), Counter[str]()
     for visit in report.visits:
         for step in visit.steps:

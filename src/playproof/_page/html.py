@@ -18,11 +18,12 @@ from playproof._page.levels import level_rows
 from playproof._page.page_data import page_data
 from playproof._page.positions import positions_of
 from playproof._page.statements import statements_of
-from playproof._prove.game_file import GENERATOR, GameFile
+from playproof._prove.game_file import GameFile
 from playproof._record.book import Entry
 from playproof._record.screens import Screen
 from playproof._store.run import LEARNER, Run, sha256
 from playproof._store.summary import Summary
+from playproof._verify.claiming import GENERATOR
 
 SIGNATURE = '<meta name="generator" content="playproof">'
 

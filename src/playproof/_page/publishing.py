@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
-from playproof._errors import BadInput
+from playproof._errors import BadInput, FalseClaim
 from playproof._inputs import Place, open_record, warn
 from playproof._language.worker import in_worker
 from playproof._page.analysis import ModelAnalysis, analyse
@@ -17,8 +17,8 @@ from playproof._prove.game_file import GameFile, generate
 from playproof._record.writing import encode_play
 from playproof._store import run as names
 from playproof._store.archive import pack, unpack
-from playproof._store.folder import RunFolder, run_files, write_file
-from playproof._store.run import Run, later_play, parse_run, to_json
+from playproof._store.folder import RunFolder, parse_run, run_files, write_file
+from playproof._store.run import Run, later_play, to_json
 from playproof._store.summary import Summary, summarise
 
 GIF = "replay.gif"
@@ -120,7 +120,7 @@ def _opened(path: Path, game: Place | None, games: Place | None) -> tuple[Run, M
 def _prepared(run: Run, files: Mapping[str, bytes]) -> PreparedRun:
     found, file, failure = _analysed(run)
     run = run if file else replace(run, stored_proof=None)
-    summary = summarise(run, run.proof, file.replayed if file else None)
+    summary = summarise(run, run.proof, file.coverage if file else None)
     kept = {name: data for name, data in files.items() if file or name not in names.PROOF_FILES}
     kept[names.SUMMARY] = to_json(summary)
     return PreparedRun(run, summary, pack(kept), len(kept) + 1, found, file, failure)
@@ -133,12 +133,12 @@ def _analysed(run: Run) -> tuple[ModelAnalysis | None, GameFile | None, str]:
         return None, None, ""
     try:
         return *in_worker(analyse, run.model, run.record, claims), ""
-    except BadInput as error:
+    except (BadInput, FalseClaim) as error:
         failure = str(error)
     warn(f"the page cannot show the model: {failure}")
     try:
         return None, in_worker(generate, run.model, run.record, claims) if claims else None, failure
-    except BadInput:
+    except (BadInput, FalseClaim):
         return None, None, failure
 
 

@@ -4,11 +4,13 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from playproof._prove.document import Theorem
-from playproof._prove.game_file import GameFile, screen_asked
+from playproof._lean.prelude import prelude
+from playproof._prove.game_file import GameFile
 from playproof._record.screens import Screen
 from playproof._record.steps import Action, Record
 from playproof._store.claims import Claims, Derived, Finding
+from playproof._verify.of_runs import screen_asked
+from playproof._verify.statements import Theorem
 
 _WORDS = "Wins|Winnable|Unsolvable|NoWinWithin|Shortest|Shows|Explains|Accounts|Consistent|Faithful"
 _DEFINITION = re.compile(rf"^def (?:{_WORDS}) .*(?:\n .*)*", re.MULTILINE)
@@ -40,7 +42,7 @@ def statements_of(file: GameFile, claims: Claims, record: Record) -> ShownTheore
     for theorem in file.theorems:
         owned[theorem.owner] += (theorem,)
     return ShownTheorems(
-        vocabulary="\n\n".join(_DEFINITION.findall(file.runtime)),
+        vocabulary="\n\n".join(_DEFINITION.findall(prelude())),
         of_record=tuple(t for t in owned["replay", 0] if t.name in ("consistent", "faithful")),
         winnable=tuple(t for t in owned["replay", 0] if t.name.startswith("level")),
         derived=tuple(

@@ -10,8 +10,8 @@ from pygments.lexers.lean import Lean4Lexer
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String
 
-from playproof._prove.document import Theorem
 from playproof._record.book import Moment
+from playproof._verify.statements import Theorem
 
 MAX_CODE_LETTERS = 8_000
 

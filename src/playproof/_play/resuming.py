@@ -4,8 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from playproof._errors import BadInput
+from playproof._games.comparing import follow
 from playproof._games.game import Game
-from playproof._games.replay import follow
 from playproof._inputs import warn
 from playproof._record.lines import Unpacked, read_file
 from playproof._record.writing import RecordingWriter

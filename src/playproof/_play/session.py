@@ -8,8 +8,8 @@ from pathlib import Path
 
 from playproof._certify.certifying import finish
 from playproof._errors import BadInput, PlayproofError
+from playproof._games.comparing import first_difference
 from playproof._games.game import Game, GameSource
-from playproof._games.replay import first_difference
 from playproof._inputs import warn
 from playproof._play.author import Author
 from playproof._play.resuming import open_recording, stored_about, was_begun

@@ -8,8 +8,10 @@ from playproof._lean.names import qualified, safe
 from playproof._plan.moves import ignores_coordinates
 from playproof._plan.structure import Wanted, cyclic_of, wanted_of
 from playproof._prove.derived import by_unfolding, conservation_proof
-from playproof._prove.document import DECIDE, Document, every, list_text
-from playproof._store.claims import Argument, Clash, Cycling, Packed, Reason, Shortage, Table
+from playproof._prove.proof_text import DECIDE, ProofText, every
+from playproof._store.certificates import Clash, Cycling, Packed, Reason, Shortage, Table
+from playproof._store.claims import Argument
+from playproof._verify.statements import list_text
 
 _EDGES_PER_THEOREM = 250
 
@@ -18,7 +20,7 @@ _EDGES_PER_THEOREM = 250
 class CertificateWriter:
     """Writes what one finding needs. The ties hold for every level, so Lean never evaluates data for them."""
 
-    document: Document
+    text: ProofText
     name: str
     layout: str
     start: str
@@ -27,7 +29,7 @@ class CertificateWriter:
 
     def exclusion(self, argument: Argument) -> str:
         """The name of a proof of `Game.Excludes`."""
-        game, program = self.document.game(argument.rivals), self.document.program.theory(argument.rivals)
+        game, program = self.text.statements.game(argument.rivals), self.text.program.theory(argument.rivals)
         match argument.certificate:
             case Clash(test, cell):
                 goal = self._goal(game, _wanted(program, test))
@@ -43,7 +45,7 @@ class CertificateWriter:
             case None:
                 raise BadInput("a stored verdict lacks its certificate")
         name = f"{self.name}.{game}_excludes"
-        self.document.write(
+        self.text.write(
             f"theorem {name} : {game}.Excludes {self.layout} {self.start} {self._limit} :=\n  {proof}"
         )
         return name
@@ -53,15 +55,15 @@ class CertificateWriter:
         return "none" if self.limit is None else f"(some {self.limit})"
 
     def _tie(self, game: str, role: str, kind: str, text: str) -> str:
-        return self.document.tie(f"{game}_{role}", f"(level : Level {self.document.types}) : {kind} {text}")
+        return self.text.tie(f"{game}_{role}", f"(level : Level {self.text.types}) : {kind} {text}")
 
     def _goal(self, game: str, wanted: Wanted) -> str:
-        self.document.lemmas.add("Cells")
+        self.text.lemmas.add("Cells")
         proof = "won"
         for _ in range(wanted.position):
             proof = f"(Py.both {proof}).2"
         proof = proof if wanted.position == wanted.length - 1 else f"(Py.both {proof}).1"
-        parts = f"(·.{safe(wanted.field)}), {self.document.use(wanted.demands)} level.board level.fresh"
+        parts = f"(·.{safe(wanted.field)}), {self.text.use(wanted.demands)} level.board level.fresh"
         return self._tie(
             game,
             f"goal{wanted.position}",
@@ -76,7 +78,7 @@ class CertificateWriter:
             game,
             f"conserves{wanted.position}",
             f"∀ state action, tally ({applied}).{safe(wanted.field)} = tally state.{safe(wanted.field)}",
-            f":=\n  {conservation_proof(self.document, program, wanted.field, 'level.board')}",
+            f":=\n  {conservation_proof(self.text, program, wanted.field, 'level.board')}",
         )
         return (
             f"({goal} {self.layout}).shortage {list_text(values)} ({conserved} _) (fun _ => rfl) ({DECIDE})"
@@ -85,8 +87,8 @@ class CertificateWriter:
     def _link(self, game: str, program: Program) -> str:
         if (shape := cyclic_of(program)) is None:
             raise BadInput("a stored certificate is about cycling cells, which the model does not have")
-        self.document.lemmas.add("Cycles")
-        use, field_name = self.document.use, safe(shape.wanted.field)
+        self.text.lemmas.add("Cycles")
+        use, field_name = self.text.use, safe(shape.wanted.field)
         effects = [
             f".advances {use(found.cells)} (fun _ _ => rfl) (fun _ _ => rfl) <|"
             if found
@@ -108,7 +110,7 @@ class CertificateWriter:
         if cycling not in self._puzzles:
             name = f"{self.name}.puzzle{len(self._puzzles) + 1}"
             demands = list_text(f"⟨{cell}, {list_text(allowed)}⟩" for cell, allowed in cycling.demands)
-            self.document.write(
+            self.text.write(
                 f"def {name} : Cycles.Puzzle :=\n  ⟨{cycling.period}, {list_text(cycling.phases)},\n"
                 f"   {list_text(map(list_text, cycling.moves))},\n   {demands}⟩\n"
                 f"theorem {name}.accepted : {name}.accepts {self._limit}\n"
@@ -118,7 +120,7 @@ class CertificateWriter:
         return self._puzzles[cycling]
 
     def _table(self, game: str, program: Program, table: Table) -> str:
-        self.document.lemmas.add("Tables")
+        self.text.lemmas.add("Tables")
         name = f"{self.name}.{game}_table"
         given = f"{name} ({self._view(game, program, table.forget)} {self.layout})"
         given += f" ({self._choices(game, program)} {self.layout}) {self._limit}"
@@ -127,7 +129,7 @@ class CertificateWriter:
             f"def {name}.{column} : Nat → Nat := {_packed_text(packed)}" for column, packed in columns.items()
         ]
         lines.append(
-            f"def {name} : Table {self.document.state_type} :=\n"
+            f"def {name} : Table {self.text.state_type} :=\n"
             f"  ⟨{table.size}, fun row => (Py.unpack {table.width} ({name}.states row)).1, {name}.depths,\n"
             f"   fun row column => {name}.successors (Nat.add (Nat.mul row {table.fanout}) column)⟩"
         )
@@ -141,7 +143,7 @@ class CertificateWriter:
                 f"  Table.HoldsBelow.more {before} {end - first} ({DECIDE})"
             )
             before = f"{name}.below{end}"
-        self.document.write("\n".join(lines))
+        self.text.write("\n".join(lines))
         return f"Table.excludes {before} ({DECIDE})"
 
     def _choices(self, game: str, program: Program) -> str:
@@ -156,8 +158,8 @@ class CertificateWriter:
             raise BadInput(f"a stored table forgets fields that the model does not have: {forget}")
         role = "forgets" + "_".join(str(program.state.position(name)) for name in forget)
         fields = ("Py.blank" if name in forget else f"state.{safe(name)}" for name in program.state.fields)
-        kind = self.document.state_type
-        view = self.document.tie(role, f"(state : {kind}) : {kind} := ⟨{', '.join(fields)}⟩")
+        kind = self.text.state_type
+        view = self.text.tie(role, f"(state : {kind}) : {kind} := ⟨{', '.join(fields)}⟩")
         rules = every(
             f"fun _ _ => {by_unfolding(program, rule.guard, rule.body, also=(view, 'Game.fire'))}"
             for rule in program.rules

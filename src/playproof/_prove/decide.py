@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 from playproof._language.model import Level
 from playproof._language.types import Fields
-from playproof._lean.values import stored_start
 from playproof._plan import Found, plan
 from playproof._plan.moves import EVERY_ID, Moves
 from playproof._plan.search import breadth_first
@@ -13,10 +12,12 @@ from playproof._prove.cycles import find_cycling
 from playproof._prove.demands import find_clash, find_shortage
 from playproof._prove.effort import Effort
 from playproof._prove.reasons import Explainer
+from playproof._prove.rivals import Theory
 from playproof._prove.tables import find_table
-from playproof._prove.theories import Theory
+from playproof._prove.values import stored_start
 from playproof._record.steps import Action
-from playproof._store.claims import Argument, Certificate, Finding, Question
+from playproof._store.certificates import Certificate
+from playproof._store.claims import Argument, Finding, Question
 
 type Win = tuple[Action, ...]
 

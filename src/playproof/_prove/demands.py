@@ -8,7 +8,7 @@ from playproof._language.program import Program
 from playproof._language.types import Fields, as_ints
 from playproof._plan.structure import Wanted, wanted_of
 from playproof._prove.derived import is_conserved
-from playproof._store.claims import Clash, Shortage
+from playproof._store.certificates import Clash, Shortage
 
 _LARGEST_UNION = 3
 

@@ -1,191 +1,128 @@
 """Generates Game.lean from a model, a record and claims. The same three always give the same bytes."""
 
-import hashlib
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
-from importlib.resources import files
 
-from playproof._check import Report, VisitVerdict, check_visit
-from playproof._errors import BadInput
+from playproof._check import Report
 from playproof._language.model import Model, load
-from playproof._language.module import library
-from playproof._language.types import Declared
-from playproof._lean.to_lean import Compiled
-from playproof._lean.toolchain import LEAN_VERSION
-from playproof._lean.values import loaded_start, screen_of
+from playproof._lean.prelude import prelude
 from playproof._prove.derived import write_derived
-from playproof._prove.document import Document, Theorem, game_text
 from playproof._prove.finding_text import write_finding
-from playproof._prove.replay_text import write_replay
-from playproof._record.screens import Screen
-from playproof._record.steps import Record, Visit
-from playproof._store.claims import Claims, Question
-
-GENERATOR = 1
-"""Raised whenever the same archive would give other bytes."""
+from playproof._prove.proof_text import ProofText
+from playproof._prove.replay_text import Verdicts, write_replay
+from playproof._prove.rivals import write_refutation
+from playproof._prove.tracing import replayed, witnesses_of
+from playproof._record.steps import Record
+from playproof._store.claims import Claims
+from playproof._store.grades import Coverage
+from playproof._verify.claiming import Stated, claim_findings, coverage, header, state_claims, state_visits
+from playproof._verify.evidence import Evidence, Witnesses
+from playproof._verify.of_record import claim_uncertified
+from playproof._verify.of_states import claim_derived
+from playproof._verify.statements import Owner, Statements, Theorem
 
 EVERYTHING = "everything"
+SUMMARY = ("summary", 0)
 
-_ALWAYS = ("Options", "Py", "Picture", "Game", "Replay")
-_LEMMA_NEEDS = {
-    "Runs": (),
-    "Tables": ("Runs",),
-    "Cells": ("Runs",),
-    "Rings": ("Cells",),
-    "Cycles": ("Cells",),
-}
-_WITH_LEMMAS = ("meets", "advance", "permute")
+_PROOFS_HEADING = "/-! # The proofs -/\n\n"
 
 
 @dataclass(frozen=True)
 class GameFile:
-    """`text` is header, runtime and body. `owners` has each section's first line within the body."""
+    """The parts of `text` but the prelude. `owners` has each section's first line within `proofs`.
+
+    `replayed` and `coverage` are those of the certified levels.
+    """
 
     header: str
-    runtime: str
-    body: str
+    statements: str
+    lemmas: str
+    proofs: str
     theorems: tuple[Theorem, ...]
-    owners: tuple[tuple[int, tuple[str, int]], ...]
+    owners: tuple[tuple[int, Owner], ...]
+    witnesses: Witnesses
     replayed: Report
+    coverage: Coverage
 
     @property
     def text(self) -> str:
-        return self.header + self.runtime + self.body
+        return self.header + prelude() + self.statements + self.lemmas + self.proofs
 
-    def owner(self, body_line: int) -> tuple[str, int]:
-        return next((owner for first, owner in reversed(self.owners) if first <= body_line), ("model", 0))
+    @property
+    def evidence(self) -> Evidence:
+        return Evidence(self.witnesses, self.lemmas + self.proofs)
+
+    def owner(self, proof_line: int) -> Owner:
+        return next((owner for first, owner in reversed(self.owners) if first <= proof_line), ("model", 0))
 
 
-def generate(source: str, record: Record, claims: Claims) -> GameFile:
-    """Runs the model's rules, but never its `read`. False claims are written out for Lean to reject."""
+def generate(source: str, record: Record, claims: Claims, verdicts: Verdicts | None = None) -> GameFile:
+    """False claims are written out for Lean to reject. `verdicts` saves replaying the record again."""
     model = load(source)
-    document = Document(model.program)
-    visits = _replayed(model, record, claims)
+    verdicts = verdicts or replayed(model, record, claims)
+    witnesses = witnesses_of(model, record, claims, verdicts)
+    stated = state_claims(model.program, record, claims, witnesses)
+    return _proved(source, model, record, claims, stated, verdicts, witnesses)
+
+
+def generate_part(source: str, record: Record, claims: Claims, replay: bool = False) -> GameFile:
+    """Only the findings and derived claims, to check them quickly. With `replay`, their levels' steps too."""
+    model = load(source)
+    verdicts = replayed(model, record, claims) if replay else {}
+    witnesses, statements = witnesses_of(model, record, claims, verdicts), Statements(model.program)
+    visits = state_visits(statements, record, claims, witnesses) if replay else []
     if visits:
-        write_replay(document, model, visits)
+        claim_uncertified(statements, visits)
     for index, derived in enumerate(claims.derived):
-        document.begin("derived", index)
-        write_derived(document, model, derived)
-    labels: Counter[str] = Counter()
+        claim_derived(statements, ("derived", index), derived)
+    claim_findings(statements, record, claims.findings, witnesses)
+    return _proved(source, model, record, claims, Stated(statements, visits, [], []), verdicts, witnesses)
+
+
+def _proved(
+    source: str,
+    model: Model,
+    record: Record,
+    claims: Claims,
+    stated: Stated,
+    verdicts: Verdicts,
+    witnesses: Witnesses,
+) -> GameFile:
+    text, theorems = ProofText(stated.statements), tuple(stated.statements.theorems)
+    certified = tuple(verdicts[each.play, each.visit.level] for each in stated.certified)
+    write_replay(text, stated.visits, stated.certified, verdicts)
+    for index, derived in enumerate(claims.derived):
+        write_derived(text, ("derived", index), model, derived)
     for index, finding in enumerate(claims.findings):
-        question = finding.question
-        label = f"level{question.level}" + ("" if question.screen is None else ".scene")
-        labels[label] += 1
-        number = "" if question.screen is None and labels[label] == 1 else f"_{labels[label]}"
-        document.begin("finding", index)
-        write_finding(document, model, finding, screen_asked(record, question), label + number)
-    lemmas = _closed(document.lemmas)
-    body, owners = _body(document, compiled(document.roots))
-    names = [rule.name for rule in model.program.written_rules], [law.name for law in model.laws]
-    report = Report(tuple(names[0]), tuple(names[1]), tuple(verdict for _, verdict in visits))
-    return GameFile(_header(source, record), runtime(lemmas), body, tuple(document.theorems), owners, report)
-
-
-def screen_asked(record: Record, question: Question) -> Screen:
-    if question.screen is not None:
-        return screen_of(question.screen)
-    for _, visit in record.visits():
-        if visit.level == question.level:
-            return visit.opening
-    levels = record.plays[0].opening.win_levels
-    raise BadInput(f"the record never reaches level {question.level}; the game has {levels}")
-
-
-@cache
-def runtime(lemmas: tuple[str, ...] = tuple(_LEMMA_NEEDS)) -> str:
-    """What comes before the model, with these files of lemmas. The default is all of them."""
-    return "\n".join(
-        [*map(lean_file, _ALWAYS), _lemma_library().library() + "\n", *map(lean_file, lemmas), ""]
+        write_finding(text, ("finding", index), finding)
+    for index, mix in enumerate(stated.refuted):
+        write_refutation(text, ("rival", index), model, mix, record, certified)
+    _write_summary(text, theorems)
+    proofs, owners = text.excerpt_text(), []
+    for owner, section in text.sections.items():
+        owners.append((proofs.count("\n") + 1, owner))
+        proofs += "".join(paragraph + "\n\n" for paragraph in section)
+    rules = tuple(rule.name for rule in model.program.written_rules)
+    return GameFile(
+        header=header(source, record, theorems),
+        statements=stated.statements.text(),
+        lemmas=_PROOFS_HEADING + text.lemma_text(),
+        proofs=proofs.removesuffix("\n"),
+        theorems=theorems,
+        owners=tuple(owners),
+        witnesses=witnesses,
+        replayed=Report(rules, tuple(law.name for law in model.laws), certified),
+        coverage=coverage(stated.certified),
     )
 
 
-def compiled(roots: Iterable[Declared]) -> Compiled:
-    """The roots as Lean that follows the runtime."""
-    return Compiled(roots, _lemma_library())
-
-
-def lean_file(name: str) -> str:
-    folder = "_lean/runtime" if name in _ALWAYS[:-1] else "_prove/lemmas"
-    return files("playproof").joinpath(folder, f"{name}.lean").read_text(encoding="utf-8")
-
-
-@cache
-def _lemma_library() -> Compiled:
-    return Compiled(item for item in map(library, _WITH_LEMMAS) if isinstance(item, Declared))
-
-
-def _closed(lemmas: set[str]) -> tuple[str, ...]:
-    needed = set(lemmas)
-    for name in reversed(_LEMMA_NEEDS):
-        needed.update(_LEMMA_NEEDS[name] if name in needed else ())
-    return tuple(name for name in _LEMMA_NEEDS if name in needed)
-
-
-def _replayed(model: Model, record: Record, claims: Claims) -> list[tuple[Visit, VisitVerdict]]:
-    """Every play's visit to a claimed level, so that no awkward one can be left out."""
-    starts = {(visit.play, visit.level): visit.start for visit in claims.visits}
-    visits = [(play, visit) for play, visit in record.visits() if visit.level in claims.levels]
-    if [(play, visit.level) for play, visit in visits] != [
-        (visit.play, visit.level) for visit in claims.visits
-    ]:
-        raise BadInput("the stored start states are not those of the record's visits to the certified levels")
-    if uncleared := set(claims.levels) - {visit.level for _, visit in visits if visit.cleared}:
-        raise BadInput(f"level {min(uncleared)} is called certified, but the record never clears it")
-    return [
-        (
-            visit,
-            check_visit(
-                model, play, visit, *loaded_start(model.program, starts[play, visit.level]), reread=False
-            ),
-        )
-        for play, visit in visits
-    ]
-
-
-def _body(document: Document, model: Compiled) -> tuple[str, tuple[tuple[int, tuple[str, int]], ...]]:
-    paragraphs = [
-        "/-! ## The model, compiled from model.py -/",
-        model.library(),
-        model.model(),
-        f"def game : {game_text(document.program)}",
-        "/-! ## Screens, boards and states -/",
-        "\n".join(document.data),
-    ]
-    text = "".join(paragraph + "\n\n" for paragraph in paragraphs)
-    owners = []
-    for owner, section in document.sections.items():
-        owners.append((text.count("\n") + 1, owner))
-        text += "".join(paragraph + "\n\n" for paragraph in section)
-    owners.append((text.count("\n") + 1, ("summary", 0)))
-    names = [theorem.name for theorem in document.theorems]
-    statement = " ∧\n    ".join([*(f"type_of% {name}" for name in names), "True"])
+def _write_summary(text: ProofText, theorems: tuple[Theorem, ...]) -> None:
+    """With this, plain `lean` too holds each proof to its claim."""
+    names = [theorem.name for theorem in theorems]
+    statement = " ∧\n    ".join([*(f"Claim.{name}" for name in names), "True"])
     proof = f"⟨{', '.join(names)}, trivial⟩" if names else "trivial"
-    text += f"/-- All of the above, so that one line lists the axioms. -/\ntheorem {EVERYTHING} :\n"
-    text += f"    {statement} :=\n  {proof}\n\n"
-    return text + "".join(f"{line}\n" for line in [*document.printed, f"#print axioms {EVERYTHING}"]), tuple(
-        owners
-    )
-
-
-def _header(source: str, record: Record) -> str:
-    return (
-        f"/-! # A game, certified\n\nGenerated by playproof (generator {GENERATOR}) for Lean {LEAN_VERSION}. "
-        "Check it with `lean Game.lean`.\n"
-        'The claims are defined under "Games, and what is claimed of them", and stated at the end.\n\n'
-        f"{fingerprint(source, record)} -/\n\n"
-    )
-
-
-def fingerprint(source: str, record: Record) -> str:
-    """The header's lines that name the model and the record. Every generator writes them alike."""
-    digest = hashlib.sha256()
-    for play in record.plays:
-        for action, seen in [((), play.opening), *((tuple(step.action), step.after) for step in play.steps)]:
-            facts = (action, len(seen.frames), seen.state, seen.levels_completed, seen.win_levels)
-            digest.update(repr(facts).encode() + b"".join(seen.frames))
-    return (
-        f"SHA-256 of the model: {hashlib.sha256(source.encode()).hexdigest()}\n"
-        f"SHA-256 of the record's actions and frames: {digest.hexdigest()}"
-    )
+    printed = [
+        *(f"#check {name}" for name in names if name.startswith("hits.")),
+        f"#print axioms {EVERYTHING}",
+    ]
+    text.begin(SUMMARY)
+    text.write(f"theorem {EVERYTHING} :\n    {statement} :=\n  {proof}", "\n".join(printed))

@@ -9,7 +9,8 @@ from playproof._plan.structure import Wanted, cyclic_of, wanted_of
 from playproof._prove.cycles import leaves
 from playproof._prove.demands import demands_of, needing
 from playproof._record.screens import SIDE
-from playproof._store.claims import Certificate, Clash, Cycling, Rectangle, Shortage, Table
+from playproof._store.certificates import Certificate, Clash, Cycling, Shortage, Table
+from playproof._store.claims import Rectangle
 from playproof.model._pictures import _nonzero_digits, _unpack
 
 _PLACES_IN_A_SENTENCE = 8

@@ -1,102 +1,54 @@
-"""The theorems about the record: `consistent`, `faithful`, `Winnable` and the guard hits."""
+"""Proofs of the claims about the record: the kernel runs the model on each part of each visit."""
 
-from collections import Counter
-from functools import reduce
-from itertools import batched, pairwise
+from collections.abc import Mapping, Sequence
 
 from playproof._check import VisitVerdict
-from playproof._language.model import Model
-from playproof._lean.names import safe
-from playproof._prove.document import DECIDE, Document, every, input_text, list_text
-from playproof._record.steps import Visit
+from playproof._prove.proof_text import DECIDE, ProofText, every
+from playproof._verify.of_record import OWNER, StatedVisit, first_wins
 
-# The kernel keeps all that it computes until a theorem ends, so this bounds its memory.
-_STEPS_PER_THEOREM = 20
+type Verdicts = Mapping[tuple[int, int], VisitVerdict]
+"""By play and level."""
 
 
-def write_replay(document: Document, model: Model, visits: list[tuple[Visit, VisitVerdict]]) -> None:
-    document.begin("replay")
-    document.write("/-! ## The record -/")
-    names = [_write_visit(document, model, *pair) for pair in visits]
-    wins: dict[int, tuple[str, str]] = {}
-    for (visit, _), pair in zip(visits, names):
-        if visit.cleared:
-            wins.setdefault(visit.level, pair)
-    document.write(
-        "/-! ## What is proved of the record -/",
-        f"def record : List (Visit {document.types}) := {list_text(name for name, _ in names)}",
-        f"def winningAttempts : List (Visit {document.types}) :=\n"
-        f"  {list_text(last for _, last in wins.values())}",
-    )
-    document.theorem(
-        "consistent",
-        "game.Consistent record",
-        f"⟨{every(f'{name}.accounted' for name, _ in names)}, {DECIDE}⟩",
-        "On every recorded step of a certified level, failed attempts and resets included, the model draws "
-        "the recorded screen, gives the recorded outcome and keeps its laws.",
-    )
-    document.theorem(
-        "faithful",
-        "game.Faithful winningAttempts",
-        every(f"⟨{last}.accounted, {name}.won⟩" for name, last in wins.values()),
-        "Each winning attempt, recomputed from its start, draws every recorded screen and ends in a win.",
-    )
-    for level, (name, _) in wins.items():
-        document.theorem(
-            f"level{level}_winnable",
-            f"game.Winnable {name}.level {name}.start",
-            f"{name}.accounted.2.2.winnable {name}.won",
-            f"Level {level} can be won.",
-        )
-    hits = Counter(n for _, verdict in visits for step in verdict.steps for n in step.positions)
-    for position, rule in enumerate(model.rules):
-        name, count = f"hits.{safe(rule.name)}", hits[position]
-        doc = f"The guard of {rule.name} held on {count} recorded steps."
-        document.theorem(name, f"timesFired record {position} = {count}", DECIDE, doc)
-        document.printed.append(f"#check {name}")
+def write_replay(
+    text: ProofText, visits: Sequence[StatedVisit], certified: Sequence[StatedVisit], verdicts: Verdicts
+) -> None:
+    names, wins = text.begin(OWNER), first_wins(certified)
+    for stated in visits:
+        _write_visit(text, stated, verdicts[stated.play, stated.visit.level])
+    proofs = {
+        "consistent": _consistent(certified),
+        "consistent_beyond": _consistent(visits),
+        "faithful": every(f"⟨{won.last_attempt}.accounted, {won.name}.won⟩" for won in wins.values()),
+    }
+    for level, won in wins.items():
+        proofs[f"level{level}_winnable"] = f"{won.name}.accounted.2.2.winnable {won.name}.won"
+    for name in names:
+        text.prove(name, proofs.get(name, DECIDE))
 
 
-def _write_visit(document: Document, model: Model, visit: Visit, verdict: VisitVerdict) -> tuple[str, str]:
-    """The names of the whole visit and of its last attempt. The two share the theorems about their parts."""
-    name, level = f"play{verdict.play}.level{visit.level}", document.level(verdict.level)
+def _consistent(visits: Sequence[StatedVisit]) -> str:
+    return f"⟨{every(f'{stated.name}.accounted' for stated in visits)}, {DECIDE}⟩"
+
+
+def _write_visit(text: ProofText, stated: StatedVisit, verdict: VisitVerdict) -> None:
+    """The whole visit and its last attempt share the theorems about their parts."""
+    visit, level = stated.visit, text.statements.level(stated.trace.start)
     states = [verdict.start, *(step.state for step in verdict.steps)]
-    screens = [visit.opening, *(step.settled for step in visit.steps)]
-    covered = document.pixels(reduce(int.__and__, (model.draw(verdict.level.board, s)[0] for s in states)))
-    last_start = len(visit.steps) - len(visit.last_attempt)
-    parts: dict[int, str] = {}
-    for begin, end in pairwise((0, last_start, len(visit.steps))):
-        for batch in batched(range(begin, end), _STEPS_PER_THEOREM):
-            part = parts[batch[0]] = f"{name}.part{len(parts) + 1}"
-            rows = ",\n  ".join(
-                f"⟨{input_text(visit.steps[index].action)}, {document.screen(screens[index + 1])}, "
-                f".{visit.steps[index].outcome}, {list_text(verdict.steps[index].positions)}⟩"
-                for index in batch
-            )
-            ends = f"{document.state(states[batch[0]])} {document.state(states[batch[-1] + 1])}"
-            document.write(
-                f"def {part} : List Seen := [\n  {rows}]\n"
-                f"theorem {part}.explained : game.Explains {level} {covered} {part} {ends} :=\n"
-                f"  Game.explains ({DECIDE})"
-            )
-
-    def write_stretch(label: str, begin: int) -> str:
-        steps, proof = "[]", "rfl"
-        for part in reversed([part for first, part in parts.items() if first >= begin]):
-            steps, proof = f"Py.append {part} <| {steps}", f"{part}.explained.append <| {proof}"
-        document.write(
-            f"def {label} : Visit {document.types} :=\n"
-            f"  {{ play := {verdict.play}, number := {visit.level}, level := {level}, covered := {covered}, "
-            f"opening := {document.screen(screens[begin])},\n"
-            f"    start := {document.state(states[begin])}, finish := {document.state(states[-1])}, "
-            f"steps := {steps} }}\n"
-            f"theorem {label}.accounted : game.Accounts {label} :=\n  Game.accounts ({DECIDE}) <| {proof}"
+    for span, part in stated.parts.items():
+        ends = f"{text.state(states[span.start])} {text.state(states[span.stop])}"
+        text.write(
+            f"theorem {part}.explained : game.Explains {level} {part} {ends} :=\n  Game.explains ({DECIDE})"
         )
-        return label
-
-    write_stretch(name, 0)
-    if not visit.cleared:
-        return name, name
-    document.write(
-        f"theorem {name}.won : game.wins {level}.board {document.state(states[-1])} = true := {DECIDE}"
-    )
-    return name, write_stretch(f"{name}.lastAttempt", last_start) if last_start else name
+    restart = len(visit.steps) - len(visit.last_attempt)
+    for label, begin in {stated.last_attempt: restart, stated.name: 0}.items():
+        parts = "".join(
+            f"{part}.explained.append <| " for span, part in stated.parts.items() if span.start >= begin
+        )
+        text.write(
+            f"theorem {label}.accounted : game.Accounts {label} :=\n  Game.accounts ({DECIDE}) <| {parts}rfl"
+        )
+    if visit.cleared:
+        text.write(
+            f"theorem {stated.name}.won : game.wins {level}.board {text.state(states[-1])} = true := {DECIDE}"
+        )

@@ -1,12 +1,13 @@
 """Everything that Game.lean is generated from, apart from the model and the record. All of it is data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveInt
 
+from playproof._store.certificates import Certificate
+
 type Json = Any
-type Hex = Annotated[str, Field(pattern=r"^[0-9a-f]+$")]
 type Coordinate = Annotated[int, Field(ge=0, lt=64)]
 type Input = tuple[Annotated[int, Field(ge=0, le=7)], Coordinate, Coordinate]
 type Rectangle = tuple[int, int, int, int]
@@ -41,73 +42,6 @@ class Derived:
 
 
 @dataclass(frozen=True)
-class Clash:
-    """The demands of test number `test` of the goal leave `cell` no value."""
-
-    test: NonNegativeInt
-    cell: int
-    kind: Literal["clash"] = "clash"
-
-
-@dataclass(frozen=True)
-class Shortage:
-    """More cells need one of `values` than there are of them."""
-
-    test: NonNegativeInt
-    values: tuple[int, ...]
-    kind: Literal["shortage"] = "shortage"
-
-
-@dataclass(frozen=True)
-class Reason:
-    """A step of an argument about commuting moves; `Cycles.lean` explains the four kinds.
-
-    `number` is a bound's cap, or the move or cell to take cases on. A term is a cell, a weight and a need.
-    """
-
-    kind: Literal["bound", "invariant", "move", "cell"]
-    number: NonNegativeInt = 0
-    terms: tuple[tuple[NonNegativeInt, NonNegativeInt, NonNegativeInt], ...] = ()
-    cases: tuple["Reason", ...] = ()
-
-
-@dataclass(frozen=True)
-class Cycling:
-    period: PositiveInt
-    phases: tuple[NonNegativeInt, ...]
-    moves: tuple[tuple[int, ...], ...]
-    demands: tuple[tuple[int, tuple[int, ...]], ...]
-    reason: Reason
-    kind: Literal["cycling"] = "cycling"
-
-
-@dataclass(frozen=True)
-class Packed:
-    """Numbers of `bits` bits each, `per_page` to a page, lowest first."""
-
-    bits: PositiveInt
-    per_page: PositiveInt
-    pages: tuple[Hex, ...]
-
-
-@dataclass(frozen=True)
-class Table:
-    """States, less the fields in `forget`, with their depths and `fanout` successors each."""
-
-    size: PositiveInt
-    fanout: PositiveInt
-    width: PositiveInt
-    forget: tuple[str, ...]
-    states: Packed
-    depths: Packed
-    successors: Packed
-    kind: Literal["table"] = "table"
-
-
-type Certificate = Annotated[Clash | Shortage | Cycling | Table, Field(discriminator="kind")]
-
-
-@dataclass(frozen=True)
 class Argument:
     """The evidence under one theory: the model with these rivals in place."""
 
@@ -121,7 +55,7 @@ class Premise:
     """Something that a theorem rests on, and how many recorded steps tested it."""
 
     name: str
-    role: Literal["rule", "goal", "loss", "board", "rival"]
+    role: Literal["rule", "goal", "loss", "arm", "board", "rival"]
     tested: int
     text: str
 
@@ -163,6 +97,10 @@ class Finding:
         return self.arguments[0].win if self.arguments else None
 
     @property
+    def rules_out_wins(self) -> bool:
+        return self.verdict != "winnable" or self.minimum is not None
+
+    @property
     def scope(self) -> str:
         rivals = dict.fromkeys(name for argument in self.arguments for name in argument.rivals)
         if not rivals:
@@ -181,9 +119,12 @@ class Finding:
 
 @dataclass(frozen=True)
 class Claims:
+    """`open_minima` says, for each certified level with no proved minimum, why it has none."""
+
     visits: tuple[Replayed, ...] = ()
     derived: tuple[Derived, ...] = ()
     findings: tuple[Finding, ...] = ()
+    open_minima: dict[int, str] = field(default_factory=dict)
 
     @property
     def levels(self) -> tuple[int, ...]:

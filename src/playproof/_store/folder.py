@@ -2,21 +2,21 @@
 
 import fcntl
 import os
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
 from typing import Self
 
 from playproof._errors import BadInput
-from playproof._lean.toolchain import LEAN_VERSION
 from playproof._record.book import Book
 from playproof._record.lines import read_file
-from playproof._record.reading import Warn
+from playproof._record.reading import Warn, parse_recording
 from playproof._record.steps import Play
 from playproof._record.writing import encode_play
 from playproof._store import run as names
 from playproof._store.claims import Claims
-from playproof._store.run import About, Proof, Run, from_json, later_play, parse_run, to_json
+from playproof._store.run import About, Proof, Run, assemble_run, from_json, later_play, to_json
 
 _PARTIAL = ".partial"
 
@@ -35,6 +35,10 @@ def run_files(path: Path) -> dict[str, bytes]:
     ]
     wanted += [*names.PROOF_FILES, names.SUMMARY]
     return {name: read_file(path / name) for name in wanted if (path / name).is_file()}
+
+
+def parse_run(files: Mapping[str, bytes], place: str, warn: Warn) -> Run:
+    return assemble_run(files, place, lambda data, name, _: parse_recording(data, name, warn=warn).plays)
 
 
 def read_run(path: Path, warn: Warn) -> Run:
@@ -133,7 +137,7 @@ class RunFolder:
         """The check goes last and names the Lean's hash, so a proof that is half written is seen as stale."""
         self.write(names.LEAN, proof.lean.encode())
         self.write(names.CLAIMS, to_json(proof.claims, indent=None))
-        self.write(names.TOOLCHAIN, f"leanprover/lean4:v{LEAN_VERSION}\n".encode())
+        self.write(names.TOOLCHAIN, names.TOOLCHAIN_TEXT)
         self.write(names.CHECK, to_json(proof.check))
 
     def close(self) -> None:

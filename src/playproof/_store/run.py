@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
@@ -11,12 +11,11 @@ from typing import Any
 from pydantic import PositiveInt, TypeAdapter, ValidationError
 
 from playproof._errors import BadInput
-from playproof._prove.game_file import fingerprint
-from playproof._prove.kernel import LeanCheck
+from playproof._lean import LEAN_VERSION
 from playproof._record.book import Book
-from playproof._record.reading import Warn, parse_recording
-from playproof._record.steps import Record
+from playproof._record.steps import Play, Record
 from playproof._store.claims import Claims, Json
+from playproof._store.grades import ModelTrial
 
 FORMAT = 1
 
@@ -24,6 +23,7 @@ ABOUT, RECORDING, MODEL, BOOK = "run.json", "recording.jsonl.gz", "model.py", "b
 CLAIMS, LEAN, TOOLCHAIN, CHECK = "claims.json", "Game.lean", "lean-toolchain", "check.json"
 SUMMARY, ARCHIVE, PAGE = "summary.json", "archive.zip", "index.html"
 PROOF_FILES = (CLAIMS, LEAN, TOOLCHAIN, CHECK)
+TOOLCHAIN_TEXT = f"leanprover/lean4:v{LEAN_VERSION}\n".encode()
 LATER_PLAY = re.compile(r"plays/([1-9][0-9]{0,3})\.jsonl\.gz")
 
 LEARNER = "the built-in learner"
@@ -40,6 +40,17 @@ class About:
     baselines: tuple[PositiveInt, ...] | None = None
     facts: dict[str, Json] = field(default_factory=dict)
     format: int = FORMAT
+    trials: tuple[ModelTrial, ...] = ()
+
+
+@dataclass(frozen=True)
+class LeanCheck:
+    """One successful run of Lean: what it printed, the CPU time that it took and its peak memory."""
+
+    output: str
+    axioms: tuple[str, ...]
+    cpu_seconds: float
+    peak_megabytes: int
 
 
 @dataclass(frozen=True)
@@ -81,6 +92,24 @@ def later_play(number: int) -> str:
     return f"plays/{number}.jsonl.gz"
 
 
+def is_run_file(name: str) -> bool:
+    """The file belongs in an archive."""
+    return name in (ABOUT, RECORDING, MODEL, BOOK, SUMMARY, *PROOF_FILES) or bool(LATER_PLAY.fullmatch(name))
+
+
+def fingerprint(source: str, record: Record) -> str:
+    """The lines of Game.lean's header that name the model and the record."""
+    digest = hashlib.sha256()
+    for play in record.plays:
+        for action, seen in [((), play.opening), *((tuple(step.action), step.after) for step in play.steps)]:
+            facts = (action, len(seen.frames), seen.state, seen.levels_completed, seen.win_levels)
+            digest.update(repr(facts).encode() + b"".join(seen.frames))
+    return (
+        f"SHA-256 of the model: {sha256(source.encode())}\n"
+        f"SHA-256 of the record's actions and frames: {digest.hexdigest()}"
+    )
+
+
 def sha256(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
@@ -99,7 +128,10 @@ def from_json[T](kind: type[T], data: bytes, name: str) -> T:
     return value
 
 
-def parse_run(files: Mapping[str, bytes], place: str, warn: Warn) -> Run:
+def assemble_run(
+    files: Mapping[str, bytes], place: str, read: Callable[[bytes, str, str], Iterable[Play]]
+) -> Run:
+    """`read` gives the plays in a recording, from its bytes, its name and the game's."""
     for name in (ABOUT, RECORDING):
         if name not in files:
             raise BadInput(f"{place} is not a playproof run: it has no {name}")
@@ -117,10 +149,9 @@ def parse_run(files: Mapping[str, bytes], place: str, warn: Warn) -> Run:
     about = parsed(ABOUT, About)
     later = sorted(int(found[1]) for found in map(LATER_PLAY.fullmatch, files) if found)
     recordings = (
-        parse_recording(files[name], f"{place}: {name}", warn=warn)
-        for name in [RECORDING, *map(later_play, later)]
+        read(files[name], f"{place}: {name}", about.game) for name in [RECORDING, *map(later_play, later)]
     )
-    record = Record(about.game, tuple(play for recording in recordings for play in recording.plays))
+    record = Record(about.game, tuple(play for plays in recordings for play in plays))
     proof = None
     if files.keys() >= {CLAIMS, LEAN, CHECK}:
         proof = Proof(parsed(CLAIMS, Claims), text(LEAN), parsed(CHECK, OwnCheck))

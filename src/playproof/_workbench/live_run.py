@@ -8,9 +8,9 @@ from typing import Annotated
 from pydantic import AliasChoices, Field
 
 from playproof._errors import BadInput
+from playproof._games.comparing import follow
 from playproof._games.game import Game, GameSource, Refused
 from playproof._games.practice import PRACTICE_GAMES
-from playproof._games.replay import follow
 from playproof._inputs import Place, open_game, warn
 from playproof._record.book import Entry, Moment
 from playproof._record.lines import read_file

@@ -17,10 +17,10 @@ from playproof._games.game import Refused
 from playproof._language.program import parse_model
 from playproof._language.refusal import ModelError
 from playproof._language.worker import in_worker
-from playproof._lean.values import screen_digits
 from playproof._plan import Order
 from playproof._plan.guidance import Guidance
 from playproof._progress import Progress, silent
+from playproof._prove.values import screen_digits
 from playproof._record.book import Entry, Moment
 from playproof._record.limits import MAX_STEPS
 from playproof._record.steps import RESET, Action, Outcome, Record, Step

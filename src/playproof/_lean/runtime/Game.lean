@@ -31,25 +31,26 @@ structure Level (Board State : Type) where
   board : Board
   fresh : State
 
-/-- One recorded step: the input, the settled screen, the outcome, and which rules the model fires. -/
+/-- One recorded step: the input, the settled screen and the outcome; then the pixels that the model
+draws, and the rules that it fires. -/
 structure Seen where
   input : Input
   screen : Screen
   outcome : Outcome
+  drawn : Screen
   fired : List Nat
 
-/-- A play's stay on one level. The model draws at least the pixels in `covered` on each of its screens. -/
+/-- A play's stay on one level. `drawn` are the pixels that the model draws of its opening screen. -/
 structure Visit (Board State : Type) where
   (play number : Nat)
   level : Level Board State
-  covered : Screen
   (start finish : State)
-  opening : Screen
+  (opening drawn : Screen)
   steps : List Seen
 
-/-- The picture has at least the pixels in `covered`, and each of its pixels is the screen's. -/
-def Picture.matches (picture : Picture) (covered screen : Screen) : Bool :=
-  Py.and (Nat.beq (Nat.land screen picture.mask) picture.colours) (Nat.beq (Nat.land covered picture.mask) covered)
+/-- The picture has just the pixels in `drawn`, and each of them is the screen's. -/
+def Picture.matches (picture : Picture) (drawn screen : Screen) : Bool :=
+  Py.and (Nat.beq picture.mask drawn) (Nat.beq (Nat.land screen drawn) picture.colours)
 
 def Every {α : Type} (holds : α → Prop) (items : List α) : Prop := List.rec True (fun a _ rest => holds a ∧ rest) items
 
@@ -102,8 +103,8 @@ def NoWinWithin (start : State) (n : Nat) : Prop := ∀ inputs, game.Wins level 
 def Shortest (start : State) (n : Nat) : Prop :=
   (∃ inputs, game.Wins level start inputs ∧ inputs.length = n) ∧ ∀ inputs, game.Wins level start inputs → n ≤ inputs.length
 
-def Shows (covered : Screen) (state : State) (screen : Screen) : Prop :=
-  (game.draw level.board state).matches covered screen = true
+def Shows (drawn : Screen) (state : State) (screen : Screen) : Prop :=
+  (game.draw level.board state).matches drawn screen = true
 
 def lawsHold (before : State) (input : Input) (after : State) : Bool :=
   Py.all game.laws fun law =>
@@ -111,17 +112,17 @@ def lawsHold (before : State) (input : Input) (after : State) : Bool :=
       (law.holds level.board before (game.aim level before input) after)
 
 /-- From the first state the model gives every recorded screen and outcome, keeps every law, and ends in the last. -/
-def Explains (covered : Screen) : List Seen → State → State → Prop
+def Explains : List Seen → State → State → Prop
   | [], state, finish => state = finish
   | seen :: rest, state, finish =>
     let next := game.step level state seen.input
-    game.Shows level covered next seen.screen ∧ game.outcome level next = seen.outcome ∧
+    game.Shows level seen.drawn next seen.screen ∧ game.outcome level next = seen.outcome ∧
       game.fired level state seen.input = seen.fired ∧ game.lawsHold level state seen.input next = true ∧
-      Explains covered rest next finish
+      Explains rest next finish
 
 def Accounts (visit : Visit Board State) : Prop :=
-  game.Shows visit.level visit.covered visit.start visit.opening ∧ game.outcome visit.level visit.start = .playing ∧
-    game.Explains visit.level visit.covered visit.steps visit.start visit.finish
+  game.Shows visit.level visit.drawn visit.start visit.opening ∧ game.outcome visit.level visit.start = .playing ∧
+    game.Explains visit.level visit.steps visit.start visit.finish
 
 /-- A play starts fresh, and each level starts from where the one before it ended. -/
 def threaded [Value State] (record : List (Visit Board State)) : Bool :=
@@ -136,7 +137,24 @@ def Consistent [Value State] (record : List (Visit Board State)) : Prop :=
 def Faithful (attempts : List (Visit Board State)) : Prop :=
   Every (fun attempt => game.Accounts attempt ∧ game.wins attempt.level.board attempt.finish = true) attempts
 
+/-- The model gets this step right, whichever pixels it draws and whichever rules it fires. -/
+def agrees (state : State) (seen : Seen) : Prop :=
+  let next := game.step level state seen.input
+  game.Shows level (game.draw level.board next).mask next seen.screen ∧ game.outcome level next = seen.outcome ∧
+    game.lawsHold level state seen.input next = true
+
+def Fits : List Seen → State → Prop
+  | [], _ => True
+  | seen :: rest, state => game.agrees level state seen ∧ Fits rest (game.step level state seen.input)
+
+/-- Said of a rival: it gets some part of the record wrong. -/
+def Refuted (record : List (Visit Board State)) : Prop :=
+  ¬ Every (fun visit => game.outcome visit.level visit.start = .playing ∧ game.Fits visit.level visit.steps visit.start) record
+
 end Game
+
+/-- How many of the values pass each test. -/
+def tally (values : List Int) : (Int → Bool) → Nat := fun test => values.countP test
 
 /-- On how many recorded steps the guard of rule number `position` held. -/
 def timesFired {Board State : Type} (record : List (Visit Board State)) (position : Nat) : Nat :=

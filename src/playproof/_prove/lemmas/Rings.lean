@@ -1,8 +1,5 @@
 /-! ## Moves that rearrange cells conserve every count -/
 
-/-- How many of the values pass each test. -/
-def tally (values : List Int) : (Int → Bool) → Nat := fun test => values.countP test
-
 namespace Library
 theorem tally_swap (values first second) : tally (swap values first second) = tally values := by
   rw [swap]

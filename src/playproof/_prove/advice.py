@@ -1,0 +1,29 @@
+"""Why a certified level has no proved minimum, and what would give it one."""
+
+from playproof._language.program import Program
+from playproof._plan.moves import ignores_coordinates
+from playproof._prove.effort import ASKED, UNASKED
+from playproof._store.claims import Finding
+
+
+def why_no_minimum(program: Program, level: int, finding: Finding | None) -> str:
+    """`finding` is the best answer for the level, or None if there was no time to look for one."""
+    prove = f"`prove --level {level}`"
+    if finding is None:
+        return f"The time for unasked minima ran out before this level. {prove} looks for one."
+    if finding.experiment:
+        return f"A rival stands in the way. {finding.experiment} `challenge` does so."
+    if not ignores_coordinates(program):
+        return (
+            "The rules read a click's `x` or `y`, so a proof must try 4,096 clicks in each state. "
+            "List what can be clicked in `targets`, and read only `action.target`."
+        )
+    if not finding.asked:
+        return (
+            f"{finding.reason} Unasked, a table may hold {UNASKED.table_edges:,} pairs of a state and an "
+            f"action. {prove} allows {ASKED.table_edges:,}."
+        )
+    return (
+        f"{finding.reason} A table may hold {ASKED.table_edges:,} pairs of a state and an action. Keep less "
+        "in the state, in one order, or use `advance` or `permute` in the rules and `meets` in the goal."
+    )

@@ -1,0 +1,132 @@
+"""Has Lean's kernel confirm that proofs prove exactly the statements, with only the allowed axioms."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+
+from playproof._errors import FalseClaim, LeanUnavailable, Undecided
+from playproof._lean import LEAN_VERSION
+from playproof._lean.prelude import after_import
+from playproof._store.run import LeanCheck
+
+ALLOWED_AXIOMS = ("propext", "Classical.choice", "Quot.sound")
+
+_SECONDS = 3600
+_MEGABYTES = 8192
+# Lean is killed once its standard input closes, as that does however this process ends.
+_TIED_TO_US = 'exec 3<&0; (read _ <&3; kill -s KILL 0) >/dev/null 2>&1 & exec "$@" </dev/null 3<&-'
+_PROVED = re.compile(rf"proved by Lean {re.escape(LEAN_VERSION)} with the axioms:(.*)\n")
+
+
+class OwnLeanFault(Undecided):
+    """Lean does not accept text that playproof wrote, for a reason that says nothing about any claim."""
+
+    def __str__(self) -> str:
+        return (
+            f"this is a fault in the Lean that playproof writes, and no verdict on the model: {self.args[0]}"
+        )
+
+
+@dataclass(frozen=True)
+class LeanRun:
+    """`compiled` is the `.olean` file, if one was asked for and made."""
+
+    failed: bool
+    output: str
+    compiled: bytes
+    cpu_seconds: float
+    peak_megabytes: int
+
+
+def judge(lean: Path, statements: str, proofs: str, claims: Sequence[str]) -> LeanCheck:
+    """Three runs of Lean, each in a new folder. The `output` is what the proofs printed."""
+    stated = run_lean(lean, statements, ["-o", "Game.olean"])
+    if stated.failed:
+        raise OwnLeanFault(_shortened(stated.output))
+    modules = {"Statements.olean": stated.compiled}
+    # The judge runs the kernel on every proof, so it need not run twice.
+    options = ["-Ddebug.skipKernelTC=true", "-o", "Game.olean"]
+    proved = run_lean(lean, after_import("Statements") + proofs, options, modules)
+    if proved.failed:
+        raise FalseClaim(f"Lean rejects the proofs: {_shortened(proved.output)}")
+    program = files("playproof._verify").joinpath("Judge.lean").read_text(encoding="utf-8")
+    judged = run_lean(lean, program, ["--run"], modules | {"Proofs.olean": proved.compiled}, claims)
+    if judged.output.startswith("rejected: "):
+        raise FalseClaim(_shortened(judged.output.removeprefix("rejected: ")))
+    if judged.failed or not (verdict := _PROVED.fullmatch(judged.output)):
+        raise OwnLeanFault(_shortened(judged.output))
+    runs = (stated, proved, judged)
+    seconds, peak = sum(run.cpu_seconds for run in runs), max(run.peak_megabytes for run in runs)
+    return LeanCheck(proved.output, allowed(verdict[1].split()), round(seconds, 2), peak)
+
+
+def allowed(axioms: Sequence[str]) -> tuple[str, ...]:
+    if forbidden := [axiom for axiom in axioms if axiom not in ALLOWED_AXIOMS]:
+        raise FalseClaim(f"the theorems use axioms that are not allowed: {', '.join(forbidden)}")
+    return tuple(axiom for axiom in ALLOWED_AXIOMS if axiom in axioms)
+
+
+def run_lean(
+    lean: Path,
+    text: str,
+    options: Sequence[str] = (),
+    modules: Mapping[str, bytes] = {},
+    arguments: Sequence[str] = (),
+) -> LeanRun:
+    """Runs Lean on the text as `Game.lean`, with the modules beside it."""
+    with tempfile.TemporaryDirectory(prefix="playproof-") as name:
+        folder = Path(name)
+        for file, data in {**modules, "Game.lean": text.encode()}.items():
+            (folder / file).write_bytes(data)
+        command = [str(lean), f"--memory={_MEGABYTES}", *options, "Game.lean", *arguments]
+        status, output, seconds, megabytes = _run(command, folder)
+        if status in (126, 127):
+            raise LeanUnavailable(f"cannot run {lean}: {_shortened(output)}")
+        if status not in (0, 1) or "excessive memory consumption" in output:
+            raise Undecided(
+                f"Lean stopped with status {status} and no verdict (its limits are {_SECONDS} s and "
+                f"{_MEGABYTES} MB): {output.strip()[-300:]}"
+            )
+        compiled = folder / "Game.olean"
+        return LeanRun(
+            status != 0, output, compiled.read_bytes() if compiled.exists() else b"", seconds, megabytes
+        )
+
+
+def _run(command: list[str], folder: Path) -> tuple[int, str, float, int]:
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("LEAN_")}
+    path = os.pathsep.join([str(Path(command[0]).parent), *os.get_exec_path()])
+    with (
+        tempfile.TemporaryFile() as output,
+        subprocess.Popen(
+            ["/bin/sh", "-c", _TIED_TO_US, "sh", *command],
+            cwd=folder,
+            env=environment | {"PATH": path, "LEAN_PATH": str(folder)},
+            stdin=subprocess.PIPE,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+        ) as process,
+    ):
+        timer = threading.Timer(_SECONDS, process.kill)
+        timer.start()
+        try:
+            _, status, usage = os.wait4(process.pid, 0)  # Popen's own wait does not give the memory.
+            process.returncode = os.waitstatus_to_exitcode(status)
+        finally:
+            timer.cancel()
+        output.seek(0)
+        megabytes = usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)
+        text = output.read().decode(errors="replace")
+        return process.returncode, text, usage.ru_utime + usage.ru_stime, megabytes
+
+
+def _shortened(output: str) -> str:
+    return " ".join(output[max(0, output.find("error")) :].split())[:400]
