@@ -44,7 +44,7 @@ _FIXED_MEANINGS: dict[str, Meaning] = {"Colour": INT, "Picture": PICTURE} | {
     name: Special(name) for name in _SPECIAL
 }
 _DRAWING = "playproof.model._pictures"
-_PERCEPTION = ("playproof.model._perception", "playproof.model._hints")
+_PERCEPTION = ("playproof.model._perception", "playproof.model._hints", "playproof.model._tile_reading")
 
 type Declaration = ast.FunctionDef | ast.ClassDef | ast.Assign | ast.AnnAssign | ast.TypeAlias
 

@@ -4,10 +4,12 @@ Only checked names and numbers reach the generated text, and it sees only the he
 """
 
 from collections.abc import Callable, Iterable
+from dataclasses import astuple, is_dataclass
 from typing import Any
 
 from playproof._language import tree
 from playproof._language.types import BOOL, INT, Fixed, Many, RecordType, Type, Value, blank
+from playproof.model._tile_arrays import tile_cells
 
 _TEMPLATES = {
     **{
@@ -53,6 +55,11 @@ def _get(items: tuple[Value, ...], position: int, otherwise: Value) -> Value:
         return otherwise
 
 
+def _giving_tuples(helper: Callable[..., Any]) -> Callable[..., Value]:
+    """A helper may return one of the library's dataclasses, which the runner holds as tuples."""
+    return lambda *arguments: astuple(found) if is_dataclass(found := helper(*arguments)) else found
+
+
 def _remember_last(function: Callable[[Value], Value]) -> Callable[[Value], Value]:
     """Hashing a board costs more than most functions of it, so this goes by identity."""
     last: tuple[object, Value] = (object(), None)
@@ -87,6 +94,7 @@ def _remember_lookups(function: Callable[..., Value]) -> Callable[..., Value]:
 _HELPERS: dict[str, Any] = {
     **{helper.__name__: helper for helper in (abs, all, any, enumerate, int, iter, len, max, min, next)},
     **{helper.__name__: helper for helper in (range, sum, tuple, zip)},
+    "library_tile_cells": tile_cells,
     "get": _get,
     "remember_last": _remember_last,
     "remember_lookups": _remember_lookups,
@@ -125,7 +133,7 @@ class Runner:
             if isinstance(item, tree.Constant):
                 exec(f"{_name(item)} = {_expression(item.value)}", self._space)
             elif item.native:
-                self._space[_name(item)] = item.native
+                self._space[_name(item)] = _giving_tuples(item.native) if item.perceives else item.native
             else:
                 lines = self._decorators(item)
                 lines.append(f"def {_name(item)}({', '.join(f'v_{name}' for name in item.parameters)}):")

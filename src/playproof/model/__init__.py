@@ -11,7 +11,17 @@ from playproof.model._bars import (
     end_of,
     read_bar,
 )
-from playproof.model._boxes import always, contains, grown, hits_target, is_click, moved, overlaps, put
+from playproof.model._boxes import (
+    always,
+    contains,
+    grown,
+    hits_target,
+    is_click,
+    moved,
+    overlaps,
+    put,
+    without,
+)
 from playproof.model._core import (
     Action,
     Box,
@@ -41,6 +51,8 @@ from playproof.model._grids import (
     thing_at,
 )
 from playproof.model._hints import framed_colours, joined_pairs, miniature, squares_and_slots
+from playproof.model._numbers import clamp, square_root, step_along, step_towards
+from playproof.model._orientations import Orientation, inverse, orient_box, orient_step
 from playproof.model._perception import (
     Lattice,
     Part,
@@ -64,6 +76,17 @@ from playproof.model._pictures import Picture, crop, erase, fill, only, pixel, s
 from playproof.model._pieces import common, covers, is_strip, reflect, reflections, touches, within
 from playproof.model._rings import permute, rotate, swap
 from playproof.model._stamps import spill, stamp
+from playproof.model._tile_maps import (
+    TileMap,
+    Tileset,
+    draw_tiles,
+    map_of,
+    overlay,
+    set_tile,
+    tile_at,
+    tile_boxes,
+)
+from playproof.model._tile_reading import find_grid, orient_picture, read_tiles, track_tiles
 from playproof.model._turns import turn_cell, turn_cells, turn_eighth
 
 __all__ = [
@@ -75,11 +98,14 @@ __all__ = [
     "Dot",
     "Grid",
     "Lattice",
+    "Orientation",
     "Part",
     "Picture",
     "Rounding",
     "Side",
     "Thing",
+    "TileMap",
+    "Tileset",
     "advance",
     "alike",
     "always",
@@ -90,6 +116,7 @@ __all__ = [
     "cell_round",
     "cell_towards",
     "centre_colour",
+    "clamp",
     "colour_around",
     "common",
     "contains",
@@ -99,6 +126,7 @@ __all__ = [
     "dot_box",
     "draw_bar",
     "draw_glyph",
+    "draw_tiles",
     "emptied_length",
     "enclosed",
     "end_of",
@@ -107,12 +135,14 @@ __all__ = [
     "fill",
     "find",
     "find_cell",
+    "find_grid",
     "flips",
     "frame_colour",
     "framed_colours",
     "grown",
     "hits_target",
     "in_line",
+    "inverse",
     "is_click",
     "is_strip",
     "islands",
@@ -121,12 +151,17 @@ __all__ = [
     "law",
     "loses",
     "main_colour",
+    "map_of",
     "meets",
     "miniature",
     "move_thing",
     "moved",
     "only",
+    "orient_box",
+    "orient_picture",
+    "orient_step",
     "overlaps",
+    "overlay",
     "parts",
     "permute",
     "pixel",
@@ -135,6 +170,7 @@ __all__ = [
     "read_bar",
     "read_cells",
     "read_dots",
+    "read_tiles",
     "reflect",
     "reflections",
     "replace",
@@ -142,20 +178,27 @@ __all__ = [
     "rival",
     "rotate",
     "rule",
+    "set_tile",
     "shift",
     "spaced_lattice",
     "spill",
     "sprite",
+    "square_root",
     "squares_and_slots",
     "stack",
     "stamp",
     "state",
+    "step_along",
+    "step_towards",
     "steps_apart",
     "swap",
     "swatches",
     "thing_at",
+    "tile_at",
+    "tile_boxes",
     "tint",
     "touches",
+    "track_tiles",
     "turn_cell",
     "turn_cells",
     "turn_eighth",
@@ -163,4 +206,5 @@ __all__ = [
     "unlike",
     "wins",
     "within",
+    "without",
 ]

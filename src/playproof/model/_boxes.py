@@ -44,3 +44,10 @@ def put[T](values: tuple[T, ...], index: int, value: T) -> tuple[T, ...]:
     if 0 <= index < len(values):
         return values[:index] + (value,) + values[index + 1 :]
     return values
+
+
+def without[T](values: tuple[T, ...], index: int) -> tuple[T, ...]:
+    """The values less the one at `index`. Unchanged unless 0 <= index < len(values)."""
+    if 0 <= index < len(values):
+        return values[:index] + values[index + 1 :]
+    return values

@@ -35,6 +35,37 @@ def within (picture : Picture) (mask : Screen) : Picture := ⟨Nat.land picture.
 def over (under top : Picture) : Picture :=
   Picture.rec (fun mask colours =>
     ⟨Nat.lor under.1 mask, Nat.lor (Nat.xor (Nat.lor under.2 mask) mask) colours⟩) top
+/-- `count` pieces of `number`, each cut out by `mask`, moved from `before` bits apart to `after` bits apart. -/
+def respace (mask before after count number : Nat) : Nat :=
+  Nat.rec (nat_lit 0) (fun i rest =>
+    Nat.lor rest (Nat.shiftLeft (Nat.land (Nat.shiftRight number (Nat.mul i before)) mask) (Nat.mul i after))) count
+def lowBits (count : Nat) : Nat := Nat.sub (Nat.shiftLeft (nat_lit 1) count) (nat_lit 1)
+/-- Sprites for `count` by `count` cells, on a canvas wide enough that no row wraps. A number with the digit 1 at
+the corner of each cell of one kind, times a block of that kind's sprite, draws the block in all those cells. -/
+def tiled (cells : Picture) (sprites : List Picture) (pitch count left top : Nat) : Picture :=
+  let line := Nat.mul (Nat.mul (nat_lit 4) pitch) count.succ
+  let band := Nat.mul line pitch
+  let corners (number : Nat) : Nat :=
+    respace (Nat.mul (nat_lit 15) (Nat.div (lowBits (Nat.mul band count)) (lowBits band))) (nat_lit 4) (Nat.mul (nat_lit 4) pitch) count <|
+      respace (lowBits (Nat.mul (nat_lit 4) count)) (nat_lit 256) band count number
+  let known := corners (Nat.land cells.mask ones)
+  let holding (tile : Nat) : Nat :=
+    let off := Nat.xor (corners cells.colours) (Nat.mul known tile)
+    let pairs := Nat.lor off (Nat.shiftRight off (nat_lit 2))
+    Nat.xor known (Nat.land known (Nat.lor pairs (Nat.shiftRight pairs (nat_lit 1))))
+  let plane (right down : Nat) (part : Picture → Nat) : Nat :=
+    let block (sprite : Picture) : Nat :=
+      respace (lowBits (Nat.mul (nat_lit 4) (Nat.sub pitch right))) (nat_lit 256) line (Nat.sub pitch down) <|
+        Nat.shiftRight (part sprite) (Nat.mul pitch (Nat.add (Nat.mul (nat_lit 4) right) (Nat.mul (nat_lit 256) down)))
+    Nat.shiftLeft (Py.total (Py.zip (Py.below (nat_lit 16)) sprites) fun each => Nat.mul (holding each.1) (block each.2))
+      (Nat.add (Nat.mul right (Nat.mul (nat_lit 4) pitch)) (Nat.mul down band))
+  let layer (right down : Nat) : Picture := ⟨plane right down (·.mask), plane right down (·.colours)⟩
+  -- What hangs over from earlier cells lies under a cell's own pixels.
+  let canvas := (((layer 1 1).over (layer 0 1)).over (layer 1 0)).over (layer 0 0)
+  let view (number : Nat) : Nat :=
+    respace (lowBits (nat_lit 256)) line (nat_lit 256) (nat_lit 64) <|
+      Nat.shiftRight number (Nat.add (Nat.mul (nat_lit 4) left) (Nat.mul line top))
+  ⟨view canvas.mask, view canvas.colours⟩
 end Picture
 
 namespace Library
@@ -67,5 +98,7 @@ def pixel (picture : Picture) (x y : Int) : Int :=
   let digit (n : Nat) : Nat := Nat.land (Nat.shiftRight n (Py.natural (Py.add (Py.mul 4 x) (Py.mul 256 y)))) (nat_lit 15)
   Py.ite (Py.and (Py.and (Py.le 0 x) (Py.lt x 64)) (Py.and (Py.and (Py.le 0 y) (Py.lt y 64)) (Nat.ble 1 (digit picture.mask))))
     (.ofNat (digit picture.colours)) (.negSucc 0)
+def tile_cells (cells : Picture) (sprites : List Picture) (pitch left top : Int) : Picture :=
+  cells.tiled sprites (Py.natural pitch) (Py.natural (Py.min (Py.add (Py.div 63 pitch) 3) 64)) (Py.natural left) (Py.natural top)
 
 end Library
