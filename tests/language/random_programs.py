@@ -8,7 +8,12 @@ TYPES = (INT, INT, INT, BOOL, INTS, INTS, GRID, PAIR, SPOT, SPOTS, MAYBE, SUIT)
 
 PRELUDE = '''
 from enum import Enum, auto
-from playproof.model import kind, put, replace
+from playproof.model import (
+    Action, Orientation, Picture, TileMap, board, clamp, kind, orient_step, put, replace, rule, set_tile,
+    square_root, stack, state, step_along, step_towards, tile_at, undo, without,
+)
+
+LOW, HIGH = -3, 5
 
 class Suit(Enum):
     """Text that tries to end a comment -/ theorem no : False := sorry /- stays text."""
@@ -45,13 +50,15 @@ _HOLES = {"I": INT, "B": BOOL, "L": INTS, "G": GRID, "P": PAIR, "S": SPOT, "T": 
 _FORMS = {
     INT: "I + I;I - I;I * I;I // I;I % I;-I;abs(I);min(I, I);max(I, I, I);len(L);sum(L);L[I];G[I][I];"
     "L.count(I);L.index(I);int(B);S.at;T[I].at;P[0];max(L, default=I);min(L);sum(b for V in L);"
-    "next((i for V in L if b), I);max(L, key=lambda V: i, default=I)",
+    "next((i for V in L if b), I);max(L, key=lambda V: i, default=I);"
+    "square_root(I);clamp(I, LOW, HIGH);step_towards(I, I, I, I, I)[1];step_along(I % 9, I % 9, I % 9, 2)[0];"
+    "orient_step(Orientation(I, B), I, I)[0];tile_at(set_tile(TileMap(()), I % 2, -1, I % 17), I % 2, -1)",
     BOOL: "I < I;I <= I < I;I > I;I >= I;I == I;L != L;S == S;E == E;not B;B and B;B or B;I in L;"
     "I not in L;P[1];all(b for V in L);any(b for V in L if b);bool(L);bool(I);M is None;L in G;"
     "M == M",
     INTS: "L + L;L[I:I];L[I:];L[:I];L[::-1];L * (I % 3);tuple(range(I % 5, I % 7));G[I];S.Suit;"
     "tuple(sorted(L));tuple(range(I % 9 - 4, I % 9 - 4, I % 5 - 2));tuple(i for V in L if b);"
-    "tuple(sorted(L, key=lambda V: i));put(L, I, I);(I, I, *L);tuple(reversed(L));"
+    "tuple(sorted(L, key=lambda V: i));put(L, I, I);without(L, I);(I, I, *L);tuple(reversed(L));"
     "tuple(n * V for n, V in enumerate(L));tuple(V - w for V, w in zip(L, L));"
     "tuple(i for row in G for V in row if b)",
     GRID: "(L, L);G + G;tuple((i, V) for V in L);G[I:];put(G, I, L)",
@@ -70,6 +77,25 @@ def maybe(flag: bool, number: int) -> int | None:
 """
 
 
+_GAME = """
+@board
+class Board:
+    size: int
+
+@state
+class State:
+    number: int
+    flag: bool
+    items: tuple[int, ...]
+
+def read(screen: Picture, level: int) -> tuple[Board, State]:
+    return Board(3), State(1, False, (2, 0))
+
+def draw(board: Board, state: State) -> Picture:
+    return stack(())
+"""
+
+
 class Programs:
     def __init__(self, seed):
         self._rng = random.Random(seed)
@@ -80,6 +106,50 @@ class Programs:
         """The source, and the name and parameter types of each function in it."""
         texts = [self._function() for _ in range(functions)]
         return PRELUDE + _HELPERS + "\n".join(texts), [(name, kinds) for name, kinds, _ in self._functions]
+
+    def game(self, rules):
+        """A model with an undo key, and rules of which some run for each tick."""
+        rng, texts = self._rng, [PRELUDE, _HELPERS, _GAME]
+        step = "board: Board, state: State, action: Action"
+        for number in range(rules):
+            ticks = rng.choice(["", ", ticks=3", ", ticks=3", ", ticks=2"])
+            texts += [
+                self._of_state(f"guard{number}({step}) -> bool", "action.id", "{1} or {0} < 2"),
+                f"@rule(when=guard{number}{ticks})",
+                self._of_state(f"rule{number}({step}) -> State", "action.id", self._new_state("state")),
+            ]
+        texts += [
+            self._of_state(f"counts({step}, after: State) -> bool", "after.number", "{1} or after != state"),
+            f"@undo(key=7{rng.choice(['', ', remembers=counts'])})",
+            self._of_state(
+                "back(board: Board, state: State, earlier: State) -> State",
+                "earlier.number",
+                f"replace(earlier, flag={{1}}) if {{0}} % 3 else {self._new_state('earlier')}",
+            ),
+        ]
+        return "\n".join(texts)
+
+    def _new_state(self, old):
+        """Kept small, since each step feeds the next."""
+        changed = f"replace({old}, number=({old}.number + {{0}}) % 11)"
+        return self._rng.choice([changed, "State({0} % 7 - 2, {1}, tuple(n % 9 for n in {2}[:4]))"])
+
+    def _of_state(self, head, number, result):
+        values = {
+            INT: f"state.number + {number}",
+            BOOL: "state.flag",
+            INTS: "state.items",
+            GRID: "(state.items, (board.size,))",
+            PAIR: "state.number, True",
+            SPOT: "Spot(state.number, state.items, Suit.rec)",
+            SPOTS: "()",
+            MAYBE: "None",
+            SUIT: "Suit.end",
+        }
+        scope = {self._fresh(): kind for kind in values}
+        lines = [f"{name}: {kind} = {values[kind]}" for name, kind in scope.items()]
+        returned = result.format(*(self._expression(scope, kind, 2) for kind in (INT, BOOL, INTS)))
+        return "\n".join([f"def {head}:", *_indented([*lines, f"return {returned}"]), ""])
 
     def value(self, kind):
         rng = self._rng

@@ -64,6 +64,14 @@ def test_perception_cannot_reach_lean():
         parse_model(source)
 
 
+def test_a_perception_call_in_a_helper_is_named_at_its_own_line():
+    source = FLIPS.replace(" pixel,", " parts, pixel,").replace("state.spent + 1", "pieces(board, state)")
+    source += "def pieces(board: Board, state: State) -> int:\n    shown = draw(board, state)\n"
+    line = source.count("\n") + 1
+    with pytest.raises(BadInput, match=f"line {line}: `spend` goes to Lean.*even through `pieces`"):
+        parse_model(source + "    return len(parts(shown))\n")
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [

@@ -10,7 +10,7 @@ from mine import CAVE, MODEL, RIGHT, WIN, played
 from playproof._check import check
 from playproof._language.model import load
 from playproof._language.module import library
-from playproof._prove.kernel import Rejected
+from playproof._prove.checking import Rejected
 from playproof._prove.prover import answer, claims_of
 from playproof._record.steps import Record
 from playproof._store.claims import Question
@@ -21,7 +21,9 @@ record = cache(played)
 def rows_known(report):
     tile_at = load(MODEL).runner.function(library("tile_at"))
     (cave,) = report.visits[0].level.board
-    return ["".join(".#*?"[tile_at(cave, column, row - 8)] for column in range(16)) for row in range(len(CAVE))]
+    return [
+        "".join(".#*?"[tile_at(cave, column, row - 8)] for column in range(16)) for row in range(len(CAVE))
+    ]
 
 
 def test_every_step_is_right_on_the_board_that_the_play_revealed():
@@ -64,7 +66,9 @@ def test_the_kernel_checks_the_revealed_board_and_no_win_is_ruled_out():
     assert all(finding.verdict == "winnable" and finding.minimum is None for finding in claims.findings)
     check_claims(MODEL, record(), claims)
     with pytest.raises(Rejected, match="explained"):
-        check_claims(MODEL.replace("ticks=64", "ticks=24"), record(), replace(claims, derived=(), findings=()))
+        check_claims(
+            MODEL.replace("ticks=64", "ticks=24"), record(), replace(claims, derived=(), findings=())
+        )
 
 
 def test_a_question_about_a_revealed_world_says_why_it_has_no_bound():

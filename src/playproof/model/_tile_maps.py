@@ -124,6 +124,6 @@ def tile_cells(cells: Picture, sprites: tuple[Picture, ...], pitch: int, left: i
     for row in range(count):
         for column in range(count):
             tile = pixel(cells, column, row)
-            if tile >= 0:
+            if 0 <= tile < len(cropped):
                 picture = stack((picture, shift(cropped[tile], column * pitch - left, row * pitch - top)))
     return picture
