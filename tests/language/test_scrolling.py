@@ -32,8 +32,8 @@ def test_every_step_is_right_on_the_board_that_the_play_revealed():
     assert rows_known(report) == ["?" * 16, *CAVE[1:45], *["?" * 16] * (len(CAVE) - 45)]
 
 
-def test_without_the_hook_the_model_is_wrong_where_it_falls_into_the_unknown():
-    assert check(load(MODEL.replace("@reveals\n", "")), record()).first_wrong.step == 15
+def test_without_the_hook_the_model_misses_the_win_beyond_the_first_screen():
+    assert check(load(MODEL.replace("@reveals\n", "")), record()).first_wrong.step == len(WIN)
 
 
 def test_unseen_cells_stay_undrawn():
@@ -54,7 +54,7 @@ def test_revealing_does_not_excuse_a_wrong_rule():
 
 def test_each_tick_rule_shows_on_its_own():
     report = check(load(MODEL), record())
-    assert report.rule_hits == {"take_back": 2, "walk": 11, "fall": 5, "collect": 3, "spend": 15}
+    assert report.rule_hits == {"take_back": 2, "walk": 12, "fall": 5, "collect": 3, "spend": 15}
     long_fall = report.visits[0].steps[14]
     assert long_fall.fired == ("walk", "fall", "collect", "spend")
     assert (long_fall.firings.count("fall"), long_fall.firings.count("collect")) == (25, 5)

@@ -69,6 +69,9 @@ class Decider:
 
     def _excluded(self, finding: Finding, limit: int | None) -> Finding:
         """The finding with a certificate under each theory, or `unknown` with what stood in the way."""
+        if self.theories[0].model.program.reveal:
+            reason = "The model's board grows with play, and a win may lead through what is still unseen."
+            return replace(finding, verdict="unknown", arguments=(), reason=reason)
         arguments = []
         for theory in self.theories:
             if (certificate := self._certificate(theory, limit)) is None:
