@@ -1,8 +1,7 @@
 """Opens what a user names: records, games, models and screens."""
 
-import io
-import json
 import sys
+from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -10,10 +9,11 @@ from pathlib import Path
 from playproof._errors import BadInput
 from playproof._games.find import find_game
 from playproof._games.game import GameSource
-from playproof._games.replay import rebuild
+from playproof._games.matching import confirm, lacks_won_boards, rebuild
 from playproof._language.program import MAX_MODEL_BYTES, parse_model
-from playproof._record.reading import NeedsGame, read_actions, read_recording
-from playproof._record.screens import PALETTE, SIDE, Screen
+from playproof._record.reading import NeedsGame, read_rows, record_of
+from playproof._record.screens import Screen
+from playproof._record.steps import Record
 from playproof._store.archive import unpack
 from playproof._store.folder import parse_run, read_run
 from playproof._store.run import About, Run
@@ -21,7 +21,6 @@ from playproof._store.run import About, Run
 type Place = str | PathLike[str]
 
 _MAX_SCREEN_BYTES = 16 << 20
-_MAX_SCALE = 64
 
 
 class ModelFile:
@@ -60,74 +59,55 @@ def warn(message: str) -> None:
 def open_game(game: Place | GameSource, games: Place | None) -> GameSource:
     if isinstance(game, str | PathLike):
         return find_game(
-            game if isinstance(game, str) else Path(game), None if games is None else Path(games)
+            game if isinstance(game, str) else Path(game), None if games is None else Path(games), warn
         )
     return game
 
 
-def open_record(record: Place, game: Place | GameSource | None = None, games: Place | None = None) -> Run:
-    """A run folder, an archive or a recording. With the game, one needs no frames and gets a score."""
+def open_record(
+    record: Place, game: Place | GameSource | None = None, games: Place | None = None, *, compare: bool = True
+) -> Run:
+    """A run folder, an archive or a recording. With the game, one needs no frames and gets a score.
+
+    It must then be a record of that game. A caller that replays it anyway may turn `compare` off.
+    """
     path, source = Path(record), None if game is None else open_game(game, games)
     if path.is_dir():
         run = read_run(path, warn)
     elif path.suffix == ".zip":
         run = parse_run(unpack(path), str(path), warn)
     else:
-        try:
-            found = read_recording(path, warn=warn)
-        except NeedsGame:
-            if source is None:
-                raise
-            found = rebuild(source, 0, read_actions(path, warn=warn))
-        run = Run(About(found.game, "nobody"), found)
-    return replace(run, about=replace(run.about, baselines=source.baselines)) if source else run
+        found, rebuilt = _recording(path, source)
+        run, compare = Run(About(found.game, "nobody"), found), compare and not rebuilt
+    if source is None:
+        return run
+    if compare:
+        confirm(source, run.about.seed, run.record, str(path), warn)
+    return replace(run, about=replace(run.about, baselines=source.baselines))
+
+
+def _recording(path: Path, source: GameSource | None) -> tuple[Record, bool]:
+    """The record, and whether the game had to rebuild it."""
+    rows = read_rows(path, warn=warn)
+    if source is None:
+        record = record_of(rows, str(path))
+        if lacks_won_boards(record):
+            warn(
+                f"{path} has only the next level's screen for a level-up: give the game to get the won board"
+            )
+        return record, False
+    with suppress(NeedsGame):
+        record = record_of(rows, str(path))
+        if record.plays[0].opening.win_levels and not lacks_won_boards(record):
+            return record, False
+    return rebuild(source, 0, rows, str(path)), True
 
 
 def read_screen(path: Place) -> Screen:
-    """A JSON grid of 64 rows, or a PNG in the official palette at any whole scale."""
-    data = _read(Path(path), _MAX_SCREEN_BYTES)
-    if data.startswith(b"\x89PNG"):
-        return _png_screen(data, path)
-    try:
-        rows = json.loads(data)
-    except (ValueError, RecursionError) as error:
-        raise BadInput(f"{path} is neither a PNG nor JSON ({error})") from None
-    if isinstance(rows, list) and len(rows) == 1:  # A frame as the toolkit gives it.
-        rows = rows[0]
-    shaped = (
-        isinstance(rows, list)
-        and len(rows) == SIDE
-        and all(isinstance(r, list) and len(r) == SIDE for r in rows)
-    )
-    if not shaped or not all(
-        type(colour) is int and 0 <= colour < len(PALETTE) for r in rows for colour in r
-    ):
-        raise BadInput(f"{path} is not a screen: expected {SIDE} rows of {SIDE} colours from 0 to 15")
-    return bytes(colour for row in rows for colour in row)
+    """A JSON grid of 64 rows, or an image in the official palette at any whole scale."""
+    from playproof._record.screen_files import parse_screen_file
 
-
-def _png_screen(data: bytes, path: Place) -> Screen:
-    import numpy as np
-    from PIL import Image
-
-    try:
-        image = Image.open(io.BytesIO(data))
-        scale, rest = divmod(image.width, SIDE)
-        if rest or image.height != image.width or not 0 < scale <= _MAX_SCALE:
-            size = f"{image.width} x {image.height}"
-            raise BadInput(f"{path} is {size}: expected a square of 1 to {_MAX_SCALE} times {SIDE} pixels")
-        pixels = np.asarray(image.convert("RGB"), dtype=np.uint32) @ np.array(
-            [1 << 16, 1 << 8, 1], dtype=np.uint32
-        )
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-        raise BadInput(f"{path} is a damaged PNG ({error})") from None
-    cells = pixels[::scale, ::scale]
-    if (pixels != cells.repeat(scale, 0).repeat(scale, 1)).any():
-        raise BadInput(f"{path} is not made of plain {scale} x {scale} squares; scale it without smoothing")
-    codes = [f"{colour:06X}" for colour in cells.ravel().tolist()]
-    if strangers := set(codes) - set(PALETTE):
-        raise BadInput(f"{path} has the colour #{min(strangers)}, which is not in the ARC-AGI-3 palette")
-    return bytes(map(PALETTE.index, codes))
+    return parse_screen_file(_read(Path(path), _MAX_SCREEN_BYTES), str(path))
 
 
 def _read(path: Path, limit: int) -> bytes:

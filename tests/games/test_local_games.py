@@ -50,9 +50,10 @@ def test_a_step_that_both_clears_and_loses_leaves_a_way_on(tmp_path):
     ("key_4", "cause"),
     [
         ("1 / 0", "the game toy crashed: ZeroDivisionError"),
+        ("import absent.part", f"imports absent, which {sys.executable} does not have.*pip install"),
         ("os._exit(3)", "crashed: its process ended"),
         ("time.sleep(600)", "gave no answer in 2 s"),
-        ("self.camera.background = 16", "not 64 by 64 colours"),
+        ("self.camera.background = 16", "drew colour 16 at x 0, y 0"),
         ("self.full_reset()", "took back a completed level"),
     ],
 )
@@ -80,6 +81,17 @@ def test_a_file_that_is_no_game_is_refused(tmp_path, text, cause):
     (tmp_path / "odd.py").write_text(text)
     with pytest.raises(BadInput, match=cause):
         find_game(tmp_path / "odd.py").start(0)
+
+
+def test_a_helper_outside_the_games_folder_is_found_by_following_the_advice(tmp_path, monkeypatch):
+    file = write_game(tmp_path / "games" / "toy" / "v1")
+    file.write_text("import parts.walls" + file.read_text())
+    (tmp_path / "parts").mkdir()
+    (tmp_path / "parts" / "walls.py").touch()
+    with pytest.raises(BadInput, match=f"Put PYTHONPATH={tmp_path} before the command"):
+        find_game(file).start(0)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=":")
+    assert replay(find_game(file), 0, [WIN]).latest.levels_completed == 1
 
 
 def test_a_game_that_is_not_deterministic_is_found_out(tmp_path):

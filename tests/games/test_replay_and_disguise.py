@@ -9,7 +9,9 @@ from toy_games import InProcess
 from playproof._errors import BadInput
 from playproof._games.comparing import first_difference
 from playproof._games.disguise import disguised
-from playproof._games.replay import rebuild, replay
+from playproof._games.matching import rebuild
+from playproof._games.replay import replay
+from playproof._record.rows import Row
 from playproof._record.screens import as_grid
 from playproof._record.steps import RESET, Action, Play
 
@@ -27,8 +29,8 @@ def test_rebuilding_follows_the_toolkit_through_losses_and_restarts():
     loss = [UP] * LEVELS["crates"][0].budget
     sent = [RESET, *loss, UP, UP, RESET, UP, RESET, RESET, *ROUTE, UP, RESET]
     plays = replay(CRATES, 0, [*loss, RESET, UP, RESET]), replay(CRATES, 0, ROUTE)
-    assert rebuild(CRATES, 0, sent).plays == plays
-    assert rebuild(CRATES, 0, [RESET]).plays == (replay(CRATES, 0, []),)
+    assert rebuild(CRATES, 0, [Row("", action) for action in sent], "").plays == plays
+    assert rebuild(CRATES, 0, [Row("", RESET)], "").plays == (replay(CRATES, 0, []),)
 
 
 def test_the_first_difference_is_found_and_described():

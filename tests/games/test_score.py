@@ -1,13 +1,14 @@
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from playproof._games.comparing import first_difference
 from playproof._games.find import find_game
-from playproof._games.replay import rebuild
+from playproof._games.matching import rebuild
 from playproof._games.score import actions_per_level, official_score
-from playproof._record.reading import read_actions, read_recording
+from playproof._record.reading import read_recording, read_rows
 from playproof._record.steps import Action, Observation, Play
 
 RECORDINGS = Path(__file__).parents[3] / "shared" / "recordings"
@@ -50,6 +51,13 @@ def test_doubtful_baselines_give_no_score(baselines):
     assert official_score(play_of(10, 20, 8), baselines) is None
 
 
+def test_a_level_up_that_skips_a_level_is_scored_as_one():
+    play = Play(play_of().opening)
+    for completed in (2, 2, 3):
+        play = play.then(Action(1), replace(play.opening, levels_completed=completed))
+    assert official_score(play, (1, 1, 8)) == pytest.approx((100 + 2 * 25) / 6)
+
+
 def test_actions_are_counted_on_an_uncleared_level_too():
     assert actions_per_level(play_of(4, then=5)) == (4, 5)
 
@@ -79,4 +87,12 @@ def test_an_official_game_answers_as_it_did_in_the_toolkit():
         read_recording(RECORDINGS / f"ft09-{name}.jsonl.gz", warn=pytest.fail) for name in ("loss", "win")
     )
     assert first_difference(source, 0, loss.plays[0]) is None
-    assert rebuild(source, 0, read_actions(RECORDINGS / "formats" / "toolkit-no-frames-ft09.jsonl.gz")) == win
+    assert (
+        rebuild(
+            source,
+            0,
+            read_rows(RECORDINGS / "formats" / "toolkit-no-frames-ft09.jsonl.gz", warn=pytest.fail),
+            "",
+        )
+        == win
+    )

@@ -8,7 +8,7 @@ from sample_rows import parse, row, screen, text_of, whole_game
 
 from playproof._errors import BadInput
 from playproof._record import limits
-from playproof._record.reading import NeedsGame, parse_recording, read_actions, read_recording
+from playproof._record.reading import NeedsGame, parse_recording, read_recording, read_rows
 from playproof._record.steps import RESET, Action, Outcome
 
 FORMATS = Path(__file__).parents[3] / "shared" / "recordings" / "formats"
@@ -129,12 +129,12 @@ def test_a_cut_file_is_read_with_one_warning(data, steps, warning):
         (row(True, 1), "True is not an action"),
         (row("ACTION6", 1), "a click has no x"),
         (row("ACTION6", 1, at=(3, 64)), "a click's y is 64"),
-        (row("ACTION1", 16), "not a grid of colours"),
-        (row("ACTION1", -1), "not a grid of colours"),
+        (row("ACTION1", 16), "a frame has 16 at x 0, y 0"),
+        (row("ACTION1", -1), "a frame has -1 at x 0, y 0"),
         (row("ACTION1", frame=[screen(1)[1:]]), "not 64 by 64"),
-        (row("ACTION1", frame=screen(1)), "not a grid of colours"),
+        (row("ACTION1", frame=[screen(1.5)]), "a frame has 1.5 at x 0"),
         (row("ACTION1", 1, state="PAUSED"), "state is 'PAUSED'"),
-        (row("ACTION1", 1, levels_completed="1"), "levels_completed is '1'"),
+        (row("ACTION1", 1, levels_completed="one"), "levels_completed is 'one'"),
         (row("ACTION1", 1, action_input=None), "frames but no action_input"),
         (row("ACTION1", 1, game_id="other"), "a second game, other"),
         (row("ACTION1", 1, game_id="a\x1b[2J"), "not printable"),
@@ -154,7 +154,6 @@ def test_a_bad_row_is_refused_with_its_line(second, cause):
     [
         (b" \n", "is empty"),
         (b"[]", "no actions"),
-        (json.dumps(whole_game()).encode(), "item 1: .* one to a line"),
         (b"\x89PNG\r\n", "line 1: .* is not an action"),
         (TEXT[:500], "line 1: not JSON"),
         (TEXT[:500] + b"\n" + TEXT, "line 1: not JSON"),
@@ -229,7 +228,9 @@ def test_a_file_without_screens_needs_the_game_and_gives_its_actions(tmp_path, k
     path.write_bytes(PLAIN_LISTS.get(kind) or text_of(map(without_frames, whole_game())))
     with pytest.raises(NeedsGame, match="give the game"):
         read_recording(path, warn=pytest.fail)
-    assert read_actions(path) == (ACTIONS if kind in PLAIN_LISTS else (RESET, *ACTIONS))
+    assert tuple(row.action for row in read_rows(path, warn=pytest.fail)) == (
+        ACTIONS if kind in PLAIN_LISTS else (RESET, *ACTIONS)
+    )
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import pytest
 
+from playproof._record.blank_wins import is_blank_win
 from playproof._record.screens import PIXELS
 from playproof._record.steps import Action, Observation, Play, settled_index_of_generator_1
 
@@ -41,4 +42,4 @@ def test_frames_of_the_next_level_are_passed_over(late):
 )
 def test_a_blank_winning_screen_is_known(before, won, completed, blank):
     frames = (won, band(900)) if completed else (won,)
-    assert level_up(before, *frames, completed=completed).won_on_blank_screen is blank
+    assert is_blank_win(level_up(before, *frames, completed=completed)) is blank

@@ -13,10 +13,12 @@ from playproof._progress import Progress, silent
 from playproof._prove.checking import Rejected, check_file, compiled_runtime
 from playproof._prove.game_file import generate
 from playproof._prove.prover import claims_of
+from playproof._record.blank_wins import blank_wins, blank_wins_note
 from playproof._record.book import Book, Entry, Moment
 from playproof._simplify.rewrites import pruned
 from playproof._store import run as names
 from playproof._store.claims import Claims, Finding
+from playproof._store.facts import Facts
 from playproof._store.folder import RunFolder, read_claims, refuse_if_used
 from playproof._store.run import OwnCheck, Proof, Run, sha256
 from playproof._store.summary import Summary
@@ -77,6 +79,10 @@ def finish(folder: RunFolder, run: Run, *, proof: bool = True, progress: Progres
     """Certify a run that is saved in its folder, and publish it. If Lean fails, the rest is still written."""
     if proof and run.model is None:
         raise BadInput(f"{folder.path} has no model: give one with --model, or use `learn`")
+    if blank := blank_wins(run.record.plays):
+        warn(blank_wins_note(blank))
+        run = replace(run, about=Facts(blank_wins=blank).added_to(run.about))
+        folder.save_about(run.about)
     try:
         run = _certified(folder, run, progress) if proof else run
     except Undecided as error:

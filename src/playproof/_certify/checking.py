@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from playproof import _check
 from playproof._check import Report, Truth, Wrong
-from playproof._inputs import ModelFile, Place, model_source, open_record
+from playproof._inputs import ModelFile, Place, model_source, open_record, warn
 from playproof._language.model import load
 from playproof._language.worker import in_worker
+from playproof._record.blank_wins import blank_wins, blank_wins_note
 from playproof._record.steps import Action, Record
 
 
@@ -34,6 +35,7 @@ class CheckResult:
     verdicts: dict[str, str]
     pixels_drawn: float
     changed_pixels_drawn: float
+    blank_wins: tuple[int, ...] = ()
 
 
 def check(
@@ -41,7 +43,10 @@ def check(
 ) -> CheckResult:
     """Judge a model on every step of a run folder, an archive or a recording."""
     source = model_source(model)
-    report = in_worker(report_of, source, open_record(record, game, games).record)
+    recorded = open_record(record, game, games).record
+    if blank := blank_wins(recorded.plays):
+        warn(blank_wins_note(blank))
+    report = in_worker(report_of, source, recorded)
     wrong, steps = report.first_wrong, list(report.each_step())
     letters = {Truth.TRUE: "t", Truth.FALSE: "f", Truth.NOT_APPLICABLE: "-", Truth.ERROR: "e"}
     return CheckResult(
@@ -53,6 +58,7 @@ def check(
         | {name: "".join(letters[step.laws[name]] for step in steps) for name in report.laws},
         pixels_drawn=report.pixels_drawn,
         changed_pixels_drawn=report.changed_pixels_drawn,
+        blank_wins=blank,
     )
 
 

@@ -29,21 +29,21 @@ def first_difference(source: GameSource, seed: int, play: Play) -> Difference | 
 
 def follow(game: Game, play: Play) -> Difference | None:
     """Bring a fresh game to where the play stands, or say where it first answers otherwise."""
-    if what := _contrast(game.opening, play.opening):
+    if what := contrast(game.opening, play.opening):
         return Difference(0, what)
     for step in play.steps:
         try:
             again = replace(step, after=game.act(step.action))
         except Refused as refusal:
             return Difference(step.number, str(refusal))
-        if what := _contrast(again.after, step.after):
+        if what := contrast(again.after, step.after):
             return Difference(step.number, what)
         if again.settled != step.settled:
             return Difference(step.number, "the game's won board differs from the record's")
     return None
 
 
-def _contrast(seen: Observation, recorded: Observation) -> str | None:
+def contrast(seen: Observation, recorded: Observation) -> str | None:
     if seen.screen != recorded.screen:
         return (
             f"the game's screen differs from the record's in {distance(seen.screen, recorded.screen)} pixels"

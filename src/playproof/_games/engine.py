@@ -51,6 +51,8 @@ class EngineGame(Game):
 
     def _screen(self, frame: object) -> Screen:
         grid = np.asarray(frame)
-        if grid.shape != (SIDE, SIDE) or grid.min() < 0 or grid.max() >= len(PALETTE):
-            raise BadInput(f"{self._name} drew a frame that is not {SIDE} by {SIDE} colours from 0 to 15")
+        if grid.shape != (SIDE, SIDE):
+            raise BadInput(f"{self._name} drew a frame of shape {grid.shape}, not {SIDE} by {SIDE} pixels")
+        for y, x in np.argwhere((grid < 0) | (grid >= len(PALETTE))):
+            raise BadInput(f"{self._name} drew colour {grid[y, x]} at x {x}, y {y}: colours go from 0 to 15")
         return grid.astype(np.uint8).tobytes()

@@ -16,7 +16,7 @@ def observation_of(answer: object, name: str) -> Observation | None:
     if "frame" not in data:
         raise BadInput(f"{name} is neither an Observation nor one of the toolkit's frames: {answer!r:.80}")
     with located(name):
-        row = parse_row(data | {"action_input": {"id": RESET_ID}}, 0, {})
+        row = parse_row(data | {"action_input": {"id": RESET_ID}}, "", {})
     return row.observation if row else None
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from playproof._errors import BadInput
 from playproof._games.frames import field_of, observation_of
 from playproof._games.game import Game, refuse_if_barred
+from playproof._games.metadata import counts_of
 from playproof._games.score import usable_baselines
 from playproof._games.service import Declined, Service, Unanswered
 from playproof._record.steps import CLICK_ID, RESET, Action, Observation, Play, Step
@@ -149,7 +150,7 @@ class RemoteGame(Game):
 
 
 def _listed(entry: object) -> Listed:
-    return Listed(_name(entry, "game_id"), usable_baselines(field_of(entry, "baseline_actions")))
+    return Listed(_name(entry, "game_id"), usable_baselines(counts_of(field_of(entry, "baseline_actions"))))
 
 
 def _name(answer: object, key: str) -> str:

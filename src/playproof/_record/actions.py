@@ -1,42 +1,46 @@
-"""Actions as other tools spell them, and plain lists of them."""
+"""Actions as other tools spell them."""
 
 import re
-from collections.abc import Iterable, Iterator
 
-from playproof._errors import BadInput
-from playproof._record import limits
-from playproof._record.lines import Line
 from playproof._record.screens import SIDE
-from playproof._record.steps import CLICK_ID, KEY_IDS, RESET_ID, Action
-from playproof._record.values import Malformed, located, parse_json, shown
+from playproof._record.steps import CLICK_ID, KEY_IDS, RESET_ID, UNDO_ID, Action
+from playproof._record.values import Malformed, shown, whole_number, with_plain_keys
+
+ACTION_KEYS = ("action_id", "action", "action_name", "id")
 
 _IDS = {
     "reset": RESET_ID,
+    **{name: key for key, name in enumerate(("up", "down", "left", "right", "space"), 1)},
     "click": CLICK_ID,
+    "mouse": CLICK_ID,
+    "undo": UNDO_ID,
     **{f"{prefix}{key}": key for key in (RESET_ID, CLICK_ID, *KEY_IDS) for prefix in ("", "action")},
 }
+_OFFICIAL = re.compile(r"(gameaction\.)?(action|reset|[0-7]$)", re.IGNORECASE)
 _SEPARATORS = re.compile(r"[\s,;()]+")
+_SPACED_NAME = re.compile(r"^action[ _-](?=[0-7]\b)", re.IGNORECASE)
+_LABELLED = re.compile(r"\b(x|y|row|col|column) ?[=:] ?([^\s,;()]+)", re.IGNORECASE)
 
 
 def action_id(value: object) -> int:
     """From a number, or a name in any letter case."""
-    name = str(value).strip().lower().removeprefix("gameaction.") if isinstance(value, int | str) else ""
-    if name not in _IDS:
+    name = value.strip().lower().removeprefix("gameaction.") if isinstance(value, str) else ""
+    number = whole_number(value)
+    key = _SPACED_NAME.sub("action", name) if number is None else str(number)
+    if key not in _IDS:
         raise Malformed(f"{shown(value)} is not an action: expected RESET, ACTION1 to ACTION7, or 0 to 7")
-    return _IDS[name]
+    return _IDS[key]
 
 
 def parse_action(value: object) -> Action:
-    """From `3`, `"ACTION6 4 5"`, `[6, 4, 5]`, `{"id": 6, "x": 4, "y": 5}` or the toolkit's `action_input`."""
+    """From `3`, `"ACTION6 4 5"`, `"MOUSE(row=5, col=4)"`, `[6, 4, 5]` or `{"id": 6, "x": 4, "y": 5}`."""
     if isinstance(value, dict):
-        place = value["data"] if isinstance(value.get("data"), dict) else value
-        if "action_input" in place:
-            raise Malformed("this is a row of a recording, and those must stand one to a line")
-        if not value.keys() & {"id", "action"}:
-            raise Malformed("an object with no id is not an action")
-        return _action(value.get("id", value.get("action")), place.get("x"), place.get("y"))
+        return _from_fields(with_plain_keys(value))
     if isinstance(value, str):
-        value = _SEPARATORS.split(value.strip(" ,;()"), maxsplit=3)
+        words = _SEPARATORS.split(_SPACED_NAME.sub("action", value.strip()).strip(" ,;()"), maxsplit=3)
+        if labelled := _LABELLED.findall(value):
+            return _from_fields(with_plain_keys(dict(labelled)) | {"id": words[0]})
+        value = words
     match value:
         case [name, x, y] if action_id(name) == CLICK_ID or all(value in (0, "0", None) for value in (x, y)):
             return _action(name, x, y)
@@ -48,46 +52,16 @@ def parse_action(value: object) -> Action:
     return _action(value, None, None)
 
 
-def parse_list(lines: Iterable[Line], name: str) -> list[Action]:
-    """A JSON array, an object that holds one as `actions`, or one action to a line."""
-    kept, size = [], 0
-    for line in lines:
-        kept.append(line)
-        if (size := size + len(line.text)) > limits.MAX_LINE_BYTES:
-            raise BadInput(f"{name} is neither a recording nor a list of actions of a usual size")
-    actions = []
-    for place, item in _items(kept, name):
-        with located(f"{name}, {place}"):
-            actions.append(parse_action(_line_value(item) if isinstance(item, Line) else item))
-        if len(actions) > limits.MAX_STEPS:
-            raise BadInput(f"{name} has more than the limit of {limits.MAX_STEPS:,} actions")
-    return actions
-
-
-def _items(lines: list[Line], name: str) -> Iterator[tuple[str, object]]:
-    """Each entry of a list, with its place."""
-    document = None
-    if lines[0].text.startswith((b"[", b"{")):
-        gaps = (
-            line.number - previous for previous, line in zip([1, *(line.number for line in lines)], lines)
-        )
-        try:
-            document = parse_json(b"".join(b"\n" * gap + line.text for gap, line in zip(gaps, lines)))
-        except Malformed as error:
-            if not lines[0].text.endswith((b"]", b"}")):  # So it is not one JSON value to a line either.
-                raise BadInput(f"{name}, line {error.line}: {error}") from None
-    items = document.get("actions") if isinstance(document, dict) else document
-    if isinstance(items, list):
-        return ((f"item {number}", item) for number, item in enumerate(items, 1))
-    return ((f"line {line.number}", line) for line in lines)
-
-
-def _line_value(line: Line) -> object:
-    return (
-        parse_json(line.text)
-        if line.text.startswith((b"{", b"[", b'"'))
-        else line.text.decode(errors="replace")
-    )
+def _from_fields(fields: dict[str, object]) -> Action:
+    data = fields.get("data", fields.get("action_data"))
+    place = with_plain_keys(data) if isinstance(data, dict) else fields
+    names = [fields[key] for key in ACTION_KEYS if key in fields]
+    if not names:
+        raise Malformed("an object with no id is not an action")
+    # Beside a key that says ACTION3 or 3, an `id` only numbers the entry. Other words may only describe it.
+    name = next((name for name in names if _OFFICIAL.match(str(name))), fields.get("id", names[0]))
+    x, y = place.get("x", place.get("col", place.get("column"))), place.get("y", place.get("row"))
+    return parse_action(name) if x is None and y is None else _action(name, x, y)
 
 
 def _action(name: object, x: object, y: object) -> Action:
@@ -98,8 +72,6 @@ def _action(name: object, x: object, y: object) -> Action:
 def _coordinate(value: object, axis: str) -> int:
     if value is None:
         raise Malformed(f"a click has no {axis}")
-    if isinstance(value, str) and re.fullmatch("[0-9]{1,2}", value):
-        value = int(value)
-    if isinstance(value, bool) or not isinstance(value, int | float) or value not in range(SIDE):
+    if (number := whole_number(value)) is None or not 0 <= number < SIDE:
         raise Malformed(f"a click's {axis} is {shown(value)}, not a whole number from 0 to {SIDE - 1}")
-    return int(value)
+    return number

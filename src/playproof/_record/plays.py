@@ -14,10 +14,13 @@ def split_plays(rows: Iterable[Row], name: str) -> tuple[Play, ...]:
     """A restart of the whole game begins a new play. A play without steps counts only if it is alone."""
     plays: list[_Growing] = []
     for row in rows:
-        with located(f"{name}, line {row.line}"):
+        with located(f"{name}, {row.place}"):
+            over = not plays or plays[-1].latest.state != "NOT_FINISHED"
+            if row.ignored or (row.ended and over):
+                continue
             if row.observation is None:
                 # The engine gives an empty answer, free of charge, to an action after the game has ended.
-                if plays and plays[-1].latest.state == "NOT_FINISHED":
+                if not over:
                     raise Malformed(f"{row.action} has no frames, although the game was not over")
             elif not plays or plays[-1].is_restarted_by(row, row.observation):
                 plays.append(_Growing(row.observation, row.session))
@@ -58,6 +61,8 @@ class _Growing:
             if after.state == before.state:
                 return
             raise Malformed(f"{action} follows {before.state} with no RESET between them")
+        if row.ended:  # The service may have stopped counting.
+            after = replace(after, levels_completed=max(after.levels_completed, before.levels_completed))
         if after.levels_completed < before.levels_completed:
             raise Malformed(
                 f"levels completed fall from {before.levels_completed} to {after.levels_completed} "

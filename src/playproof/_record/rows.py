@@ -1,19 +1,28 @@
-"""One row of a recording, as the toolkit and the preview service write it."""
+"""One row of a recording, as the toolkit, the service or a harness writes it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from playproof._record import limits
 from playproof._record.actions import action_id, parse_action
+from playproof._record.layouts import in_toolkit_layout
 from playproof._record.screens import PALETTE, SIDE, Screen
 from playproof._record.steps import Action, Observation
-from playproof._record.values import Malformed, shown
+from playproof._record.values import Malformed, shown, whole_number
+
+type _State = Literal["NOT_FINISHED", "WIN", "GAME_OVER"]
+
+UNNAMED = "unnamed"
+ENDED = "NOT_STARTED"
+"""The service's word for a play that has been won or lost, and needs RESET."""
 
 _COLOURS = bytes(range(len(PALETTE)))
 _MAX_ID_LENGTH = 200
-_STATES: dict[str, Literal["NOT_FINISHED", "WIN", "GAME_OVER"]] = {
+_STATES: dict[str, _State] = {
     "NOT_PLAYED": "NOT_FINISHED",
     "NOT_FINISHED": "NOT_FINISHED",
+    ENDED: "GAME_OVER",
     "WIN": "WIN",
     "GAME_OVER": "GAME_OVER",
 }
@@ -21,73 +30,106 @@ _STATES: dict[str, Literal["NOT_FINISHED", "WIN", "GAME_OVER"]] = {
 
 @dataclass(frozen=True)
 class Row:
-    """An action and its answer. `observation` is None if the frames are empty or were not recorded."""
+    """An action, and what is known of its answer. `place` is where it stands, such as "line 3".
 
-    line: int
+    `observation` is None if the frames are empty or were not recorded.
+    """
+
+    place: str
     action: Action
-    observation: Observation | None
-    frames_recorded: bool
-    game: str
-    session: str
-    full_reset: bool
+    game: str = ""
+    observation: Observation | None = None
+    frames_recorded: bool = False
+    levels_completed: int | None = None
+    ended: bool = False
+    session: str = ""
+    full_reset: bool = False
+
+    @property
+    def ignored(self) -> bool:
+        """The service took no action, as the play had ended."""
+        return self.ended and self.frames_recorded and self.observation is None
 
 
-def parse_row(value: object, line: int, screens: dict[Screen, Screen]) -> Row | None:
+def parse_row(value: object, place: str, screens: dict[Screen, Screen]) -> Row | None:
     """None for a row about something else, such as a scorecard. Equal frames share one of `screens`."""
     if not isinstance(value, dict):
         raise Malformed(f"expected a JSON object, found {shown(value)}")
-    data = value["data"] if isinstance(value.get("data"), dict) else value
+    data = in_toolkit_layout(value)
     frames = data.get("frame")
     if data.get("action_input") is None:
         if frames:
             raise Malformed("the row has frames but no action_input")
         return None
     return Row(
-        line=line,
+        place=place,
         action=parse_action(data["action_input"]),
+        game=game_named(data),
         observation=None if frames in (None, []) else _observation(data, screens),
         frames_recorded=frames is not None,
-        game=_name(data, "game_id"),
+        levels_completed=whole_number(data.get("levels_completed")) if frames is None else None,
+        ended=state_word(data.get("state")) == ENDED,
         session=_name(data, "guid"),
         full_reset=data.get("full_reset") is True,
     )
 
 
+def game_named(data: dict[str, Any]) -> str:
+    return _name(data, "game_id")
+
+
+def state_word(value: object) -> str:
+    """`GameState.GAME_OVER` and `game over` are both GAME_OVER."""
+    text = value.strip().upper() if isinstance(value, str) else ""
+    return text.removeprefix("GAMESTATE.").replace(" ", "_").replace("-", "_")
+
+
+def parse_screen(frame: Any) -> Screen:
+    """From 64 rows of 64 colours."""
+    rows = frame if isinstance(frame, list | tuple) else ()
+    if len(rows) != SIDE or not all(
+        isinstance(row, bytes | list | tuple) and len(row) == SIDE for row in rows
+    ):
+        raise Malformed(f"a frame is not {SIDE} by {SIDE} pixels")
+    with suppress(TypeError, ValueError):
+        if not (screen := b"".join(map(bytes, rows))).translate(None, _COLOURS):
+            return screen
+    return bytes(_colour(value, x, y) for y, row in enumerate(rows) for x, value in enumerate(row))
+
+
+def _colour(value: object, x: int, y: int) -> int:
+    if (colour := whole_number(value)) is None or not 0 <= colour < len(PALETTE):
+        raise Malformed(
+            f"a frame has {shown(value)} at x {x}, y {y}: expected colours from 0 to {len(PALETTE) - 1}"
+        )
+    return colour
+
+
 def _observation(data: dict[str, Any], screens: dict[Screen, Screen]) -> Observation:
-    frames, state, offered = data["frame"], data.get("state"), data.get("available_actions") or []
+    frames, state, offered = data["frame"], state_word(data.get("state")), data.get("available_actions") or []
     if not isinstance(frames, list):
         raise Malformed(f"frame is {shown(frames)}, not a list of screens")
     if len(frames) > limits.MAX_FRAMES_PER_STEP:
         raise Malformed(f"more than the limit of {limits.MAX_FRAMES_PER_STEP:,} frames for one action")
-    if not isinstance(state, str) or state.upper() not in _STATES:
-        raise Malformed(f"state is {shown(state)}, not one of {', '.join(_STATES)}")
+    if state not in _STATES:
+        raise Malformed(f"state is {shown(data.get('state'))}, not one of {', '.join(_STATES)}")
     if not isinstance(offered, list):
         raise Malformed(f"available_actions is {shown(offered)}, not a list")
+    completed = _count("levels_completed", data.get("levels_completed", data.get("score")))
+    levels = _count("win_levels", data.get("win_levels", data.get("win_score", 0)))
     return Observation(
-        frames=tuple(screens.setdefault(screen, screen) for screen in map(_screen, frames)),
-        state=_STATES[state.upper()],
-        levels_completed=_count("levels_completed", data.get("levels_completed", data.get("score"))),
-        win_levels=_count("win_levels", data.get("win_levels", data.get("win_score", 0))),
+        frames=tuple(screens.setdefault(screen, screen) for screen in map(parse_screen, frames)),
+        state="WIN" if state == ENDED and 0 < levels <= completed else _STATES[state],
+        levels_completed=completed,
+        win_levels=levels,
         available_actions=tuple(dict.fromkeys(map(action_id, offered))),
     )
 
 
-def _screen(frame: Any) -> Screen:
-    try:
-        if len(frame) != SIDE or set(map(len, frame)) != {SIDE}:
-            raise Malformed(f"a frame is not {SIDE} by {SIDE} pixels")
-        screen = b"".join(map(bytes, frame))
-    except (TypeError, ValueError):
-        screen = b""
-    if not screen or screen.translate(None, _COLOURS):
-        raise Malformed(f"a frame is not a grid of colours from 0 to {len(PALETTE) - 1}")
-    return screen
-
-
 def _count(field: str, value: object) -> int:
-    if type(value) is not int or not 0 <= value <= limits.MAX_LEVELS:
+    if (count := whole_number(value)) is None or not 0 <= count <= limits.MAX_LEVELS:
         raise Malformed(f"{field} is {shown(value)}, not a whole number from 0 to {limits.MAX_LEVELS}")
-    return value
+    return count
 
 
 def _name(data: dict[str, Any], field: str) -> str:

@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from playproof._record.screens import Screen, as_grid, distance
+from playproof._record.screens import Screen, distance
 
 RESET_ID = 0
 CLICK_ID = 6
@@ -79,12 +79,6 @@ class Step:
         # A camera pan can make the won board resemble the next level, but the cut to that is the larger jump.
         cuts = reversed(range(settled_index_of_generator_1(self), len(frames) - 1))
         return frames[max(cuts, key=lambda index: distance(frames[index], frames[index + 1]), default=-1)]
-
-    @property
-    def won_on_blank_screen(self) -> bool:
-        """The win left one colour, but for counters at the edge. That shows nothing about the goal."""
-        before, after = ({*as_grid(shown)[3:-3, 3:-3].flat} for shown in (self.before.screen, self.settled))
-        return self.outcome == Outcome.WON and len(before) > len(after) == 1
 
 
 def settled_index_of_generator_1(step: Step) -> int:

@@ -5,10 +5,13 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
+from typing import Any
 
 from playproof._errors import BadInput
 
 _FRAMES = re.compile(rb'"frame": ?(\[\[\[)[0-9]+(, ?)')
+_WHOLE = re.compile(r"([+-]?[0-9]{1,18})(\.0*)?")
+_WORD_BREAK = re.compile(r"[ -]|(?<=[a-z])(?=[A-Z])")
 _MAX_CACHED_BYTES = 256
 
 
@@ -35,6 +38,25 @@ def shown(value: object) -> str:
         return "a list" if isinstance(value, list) else "an object"
     text = ascii(value[:40] if isinstance(value, str) else value)
     return text if len(text) <= 40 else f"{text[:37]}..."
+
+
+def whole_number(value: object) -> int | None:
+    """From 43, 43.0, "43" or "43.0". None for anything else."""
+    if isinstance(value, str):
+        return int(found[1]) if (found := _WHOLE.fullmatch(value.strip())) else None
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else None
+    return value if type(value) is int else None
+
+
+def with_plain_keys(fields: dict[str, Any]) -> dict[str, Any]:
+    """`gameId`, `Game ID` and `GAME_ID` all become `game_id`. A key that is already plain comes first."""
+    return {_plain_key(key): value for key, value in fields.items()} | fields
+
+
+@lru_cache(maxsize=256)
+def _plain_key(key: str) -> str:
+    return _WORD_BREAK.sub("_", key.strip()).lower()
 
 
 def parse_json(text: bytes) -> object:

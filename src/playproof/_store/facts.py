@@ -32,6 +32,7 @@ class Facts(BaseModel):
     """For people. Programs read `stop_cause`, which older runs lack."""
     stop_cause: StopCause | None = None
     cut_short: bool = False
+    blank_wins: tuple[int, ...] = ()
 
     steps_predicted: int | None = None
     obstacle: str | None = None

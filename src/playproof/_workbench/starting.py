@@ -68,7 +68,7 @@ def _steps_to_replay(options: StartOptions, source: GameSource) -> tuple[Step, .
         raise BadInput("a record can be replayed only into a new run")
     if Path(options.replay).suffix == ".py":  # The reader's error would quote a line of it.
         raise BadInput(f"{options.replay} is a program, not a record")
-    play: Play = open_record(options.replay, source).record.plays[0]
+    play: Play = open_record(options.replay, source, compare=False).record.plays[0]
     if not 0 <= (options.to_step or 0) <= len(play.steps):
         raise BadInput(f"{options.replay} has steps 0 to {len(play.steps):,}")
     if options.to_level is not None and not 1 <= options.to_level <= len(play.visits):

@@ -21,6 +21,7 @@ from playproof._plan import Order
 from playproof._plan.guidance import Guidance
 from playproof._progress import Progress, silent
 from playproof._prove.values import screen_digits
+from playproof._record.blank_wins import blank_wins, blank_wins_note
 from playproof._record.book import Entry, Moment
 from playproof._record.limits import MAX_STEPS
 from playproof._record.steps import RESET, Action, Outcome, Record, Step
@@ -111,6 +112,9 @@ class Tools:
             "refuted": {name: wrong.step for name, wrong in found.refuted.items()},
         }
         text = f"Saved. {assessment_text(found, gate=self._gate)}"
+        if blank := blank_wins(self.live.run.record.plays):
+            text += f"\nWarning: {blank_wins_note(blank)}."
+            data["blank_wins"] = list(blank)
         return Reply(text, data, exit_code=FalseClaim.exit_code if found.first_wrong else 0)
 
     def plan(
