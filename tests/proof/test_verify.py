@@ -5,6 +5,7 @@ import json
 import shutil
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from commands import run_command
@@ -81,7 +82,11 @@ def swap(old, new):
         ("summary.json", swap(b'"propext",', b""), "summary.json gives axioms"),
         ("summary.json", swap(b'"actions": ', b'"actions": 1'), "summary.json gives actions"),
         ("claims.json", swap(b'"minimum":9', b'"minimum":10'), "the stored win does not fit this claim"),
-        ("claims.json", swap(b'"spent":0', b'"spent":"-/ #eval"'), "in place of a number"),
+        (
+            "claims.json",
+            lambda data: data.replace(b'"spent":0', b'"spent":"-/ #eval"'),
+            "in place of a number",
+        ),
         ("claims.json", swap(b'"play":1', b'"play":2'), "not those of the record's visits"),
     ],
     ids=[
@@ -133,6 +138,21 @@ def test_lean_itself_rejects_a_forged_record_whose_lean_is_generated_afresh(what
         }[what]
     with pytest.raises(Rejected, match=r"play1\.level1\.part1\.explained.*is false"):
         check_claims(source, record, claims)
+
+
+@pytest.mark.parametrize("layout", ["finder", "unzipped", "in a folder"])
+def test_an_archive_that_a_desktop_handled_gives_the_same_files(demo_run, tmp_path, layout):
+    place = tmp_path / "archive"
+    shutil.unpack_archive(demo_run / "archive.zip", place / "lanterns")
+    (place / "lanterns" / ".DS_Store").write_bytes(b"\0")
+    (place / "__MACOSX" / "lanterns").mkdir(parents=True)
+    (place / "__MACOSX" / "lanterns" / "._model.py").write_bytes(b"\0")
+    given = {
+        "finder": Path(shutil.make_archive(place, "zip", place)),
+        "unzipped": place / "lanterns",
+        "in a folder": place,
+    }
+    assert archive.unpack(given[layout]) == archive.unpack(demo_run)
 
 
 def test_a_changed_file_fails_its_sum(demo_run, tmp_path):

@@ -1,10 +1,12 @@
 """Which frame of a level-up is the won board."""
 
+from dataclasses import replace
+
 import pytest
 
 from playproof._record.blank_wins import is_blank_win
 from playproof._record.screens import PIXELS
-from playproof._record.steps import Action, Observation, Play, settled_index_of_generator_1
+from playproof._record.steps import Action, Observation, Play
 
 
 def band(start, length=1000):
@@ -20,13 +22,13 @@ def test_the_board_at_the_end_of_a_pan_is_the_won_one():
     pan = [band(start) for start in range(100, 1300, 200)]
     step = level_up(band(0), *pan, pan[-1], band(1600))
     assert step.settled == pan[-1]
-    assert step.after.frames[settled_index_of_generator_1(step)] == pan[3]
+    assert replace(step, of_generator_1=True).settled == pan[3]
 
 
 @pytest.mark.parametrize("late", range(4))
 def test_frames_of_the_next_level_are_passed_over(late):
     step = level_up(band(0), band(5), band(10), *(band(2000 + 5 * frame) for frame in range(late + 1)))
-    assert step.settled == band(10) == step.after.frames[settled_index_of_generator_1(step)]
+    assert step.settled == band(10) == replace(step, of_generator_1=True).settled
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,10 @@
 """`prove`: decide a level or a new screen, and have the kernel check the answer."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from playproof._certify.altering import altered_screen
 from playproof._certify.certifying import finish
 from playproof._errors import BadInput
 from playproof._inputs import Place, read_screen, warn
@@ -25,6 +27,7 @@ from playproof._store.run import LeanCheck, Proof, Run, sha256
 from playproof._store.summary import grade_in
 from playproof._verify.claiming import GENERATOR
 from playproof._verify.kernel import ALLOWED_AXIOMS
+from playproof._verify.of_runs import screen_asked
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,6 +52,7 @@ def prove(
     *,
     screen: Place | None = None,
     within: int | None = None,
+    alter: Sequence[str] = (),
     progress: Progress = silent,
 ) -> ProveResult:
     """Decide a recorded level or a new screen of it. What is proved joins the run's archive and page."""
@@ -58,12 +62,16 @@ def prove(
         raise BadInput(f"the number of actions must be from 0 to {MAX_STEPS:,}")
     question = Question(level, None if screen is None else screen_digits(read_screen(screen)), within)
     with RunFolder(Path(run)) as folder:
-        return prove_in(folder, question, progress)
+        return prove_in(folder, question, progress, alter)
 
 
 @one_worker()
-def prove_in(folder: RunFolder, question: Question, progress: Progress) -> ProveResult:
+def prove_in(
+    folder: RunFolder, question: Question, progress: Progress, alter: Sequence[str] = ()
+) -> ProveResult:
     run = folder.read(warn)
+    if alter:
+        question = _altered(run, question, alter)
     if run.proof is None or run.proof.check.generator != GENERATOR:
         finish(folder, run, progress=progress)
         run = folder.read(warn)
@@ -83,6 +91,12 @@ def prove_in(folder: RunFolder, question: Question, progress: Progress) -> Prove
         theorems=theorems,
         grade=grade_in(run, run.proof.claims if run.proof else Claims(), question.level),
     )
+
+
+def _altered(run: Run, question: Question, alter: Sequence[str]) -> Question:
+    if question.screen is None and all(visit.level != question.level for _, visit in run.record.visits()):
+        raise BadInput(f"the record never reaches level {question.level}, so it has no screen to alter")
+    return replace(question, screen=screen_digits(altered_screen(screen_asked(run.record, question), alter)))
 
 
 def checked_answer(run: Run, question: Question, progress: Progress) -> tuple[Finding, LeanCheck | None]:

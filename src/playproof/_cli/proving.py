@@ -93,11 +93,20 @@ def prove(
     within: Annotated[
         int | None, typer.Option(metavar="N", help="Ask for a win in N actions or fewer.")
     ] = None,
+    alter: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="X,Y,W,H=FROM",
+            help="Alter the start: fill the rectangle with a colour, or copy into it from X,Y. Repeatable.",
+        ),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Prove a level or screen winnable, unwinnable or solved in the fewest actions. Exits 3 if unknown."""
     with live_progress() as progress:
-        result = playproof.prove(run, level, screen=screen, within=within, progress=progress)
+        result = playproof.prove(
+            run, level, screen=screen, within=within, alter=alter or (), progress=progress
+        )
     verdict = f"no win within {within} actions" if result.verdict == "none_within" else result.verdict
     fewest = "" if result.minimum is None else f" in {result.minimum} actions and no fewer"
     scope = "" if result.verdict == "unknown" else f", {result.scope}"

@@ -1,7 +1,7 @@
 """What was sent to a game and what came back, as frozen values."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -61,6 +61,7 @@ class Step:
     before: Observation
     action: Action
     after: Observation
+    of_generator_1: bool = field(default=False, compare=False)
 
     @property
     def level(self) -> int:
@@ -76,23 +77,18 @@ class Step:
     def settled(self) -> Screen:
         """The screen that the action led to within its level: on a level-up, the won board."""
         frames = self.after.frames
+        if self.outcome != Outcome.WON or self.after.state == "WIN" or len(frames) == 1:
+            return frames[-1]
+        # A game that completes the action late goes on to show more frames of the next level.
+        first = len(frames) - 2
+        while first > 0 and distance(frames[first], frames[-1]) < min(
+            distance(frames[first], self.before.screen), distance(frames[first], frames[0])
+        ):
+            first -= 1
         # A camera pan can make the won board resemble the next level, but the cut to that is the larger jump.
-        cuts = reversed(range(settled_index_of_generator_1(self), len(frames) - 1))
-        return frames[max(cuts, key=lambda index: distance(frames[index], frames[index + 1]), default=-1)]
-
-
-def settled_index_of_generator_1(step: Step) -> int:
-    """The frame that archives of generator 1 are certified on. After a pan, `settled` may be a later one."""
-    frames = step.after.frames
-    if step.outcome != Outcome.WON or step.after.state == "WIN" or len(frames) == 1:
-        return len(frames) - 1
-    # A game that completes the action late goes on to show more frames of the next level.
-    index = len(frames) - 2
-    while index > 0 and distance(frames[index], frames[-1]) < min(
-        distance(frames[index], step.before.screen), distance(frames[index], frames[0])
-    ):
-        index -= 1
-    return index
+        # Archives of generator 1 were certified without regard to that.
+        cuts = reversed(range(first, first + 1 if self.of_generator_1 else len(frames) - 1))
+        return frames[max(cuts, key=lambda index: distance(frames[index], frames[index + 1]))]
 
 
 @dataclass(frozen=True)

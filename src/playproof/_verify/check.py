@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from playproof._language.program import parse_model
 from playproof._lean import LEAN_VERSION
 from playproof._lean.prelude import prelude
 from playproof._progress import Progress
+from playproof._record.steps import Play, Record
 from playproof._store import run as names
 from playproof._store.run import LeanCheck, Proof, Run, assemble_run, fingerprint, sha256, to_json
 from playproof._store.summary import Summary, summarise
@@ -53,6 +54,8 @@ def check_archive(
     if proof.check.generator > GENERATOR:
         raise BadInput(f"{place} was made by a later playproof; upgrade this one")
     compared = proof.check.generator == GENERATOR
+    if proof.check.generator == 1:
+        run = replace(run, record=_as_generator_1_saw_it(run.record))
 
     progress("Writing the statements and their proofs")
     try:
@@ -85,6 +88,11 @@ def check_archive(
         peak_megabytes=result.peak_megabytes,
         publishers_word=tuple(publishers_word(files, program, with_game=bool(game), compared=compared)),
     )
+
+
+def _as_generator_1_saw_it(record: Record) -> Record:
+    plays = (Play(p.opening, tuple(replace(s, of_generator_1=True) for s in p.steps)) for p in record.plays)
+    return Record(record.game, tuple(plays))
 
 
 def _compare_header(run: Run, source: str, proof: Proof) -> None:

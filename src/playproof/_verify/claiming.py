@@ -79,6 +79,8 @@ def claim_findings(
     labels = Counter[str]()
     for index, (finding, drawn) in enumerate(zip(findings, witnesses.drawn, strict=True)):
         question = finding.question
+        if question.level > max(record.plays[0].opening.win_levels, *(v.level for _, v in record.visits())):
+            raise FalseClaim(f"the game does not have the level of this claim: {finding.statement}")
         label = f"level{question.level}" + ("" if question.screen is None else ".scene")
         labels[label] += 1
         name = label if question.screen is None and labels[label] == 1 else f"{label}_{labels[label]}"
