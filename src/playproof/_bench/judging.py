@@ -8,7 +8,7 @@ from pathlib import Path
 from playproof._bench.results import LevelResult, PlayResult
 from playproof._certify.certifying import finish
 from playproof._certify.checking import report_of
-from playproof._challenge.sampling import Accuracy, accuracy, random_trials
+from playproof._challenge.sampling import sample
 from playproof._challenge.trials import TrialRunner
 from playproof._errors import PlayproofError
 from playproof._games.game import GameSource
@@ -80,13 +80,12 @@ def _tested(
         if number in report.explained_levels
     ]
     yield from explained
-    runner = TrialRunner(source, run.about.seed, run.record.plays[0])
+    runner = TrialRunner(source, run.about.seed, run.record)
     for level in explained:
         if level.changed_pixels_drawn >= STRICT_SHARE:
-            trials = random_trials(
-                run.model, run.record, (level.level,), FRESH_STEPS_PER_LEVEL, run.about.seed
-            )
-            fresh = sum((accuracy(run.model, tried) for tried in runner.run(trials)), Accuracy())
+            fresh = sample(
+                run.model, run.record, runner, [level.level], FRESH_STEPS_PER_LEVEL, run.about.seed
+            ).total
             level = replace(level, fresh_steps=fresh.changing, fresh_steps_right=fresh.changing_right)
             yield replace(level, strict=is_strict(level, proof))
 

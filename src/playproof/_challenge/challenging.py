@@ -6,8 +6,9 @@ from pathlib import Path
 from playproof._certify.certifying import finish, replace_model
 from playproof._certify.checking import report_of
 from playproof._challenge.experiments import deciding_trials, fitting_rivals, near_misses, untouched_things
-from playproof._challenge.sampling import Accuracy, accuracy, random_trials
-from playproof._challenge.trials import Trial, TrialPlay, TrialRunner
+from playproof._challenge.sampling import Accuracy, Sample, judged_again, sample
+from playproof._challenge.trials import Trial, TrialPlay, TrialRunner, furthest_play
+from playproof._challenge.wrong_steps import Counterexample, save_wrong_steps, saved_plays
 from playproof._check import Report, Wrong
 from playproof._errors import BadInput
 from playproof._games.game import GameSource
@@ -21,7 +22,8 @@ from playproof._record.steps import Outcome, Play, Record
 from playproof._store import run as names
 from playproof._store.facts import Facts
 from playproof._store.folder import RunFolder
-from playproof._store.run import Run
+from playproof._store.grades import ModelTrial
+from playproof._store.run import Run, sha256
 from playproof._store.summary import Summary
 
 _ROUNDS = 4
@@ -29,18 +31,24 @@ _REPAIR = "The built-in learner repaired the model after a counterexample."
 
 
 @dataclass(frozen=True, kw_only=True)
-class Counterexample:
-    """A step that the model of the time got wrong, and its place in the record."""
+class LevelSample:
+    """Counts of one level's fresh steps."""
 
-    play: int
-    step: int
     level: int
-    message: str
+    steps: int
+    right: int
+    changing: int
+    resets: int
+    undos: int
+    losses: int
 
 
 @dataclass(frozen=True, kw_only=True)
 class ChallengeResult:
-    """`actions` counts all that were sent. `explained` means that the final model fits the new plays."""
+    """`actions` counts all that were sent. `explained` means that the final model fits the new plays.
+
+    `counterexamples` are in the run's record. `wrong_steps` are in its file wrong-steps.jsonl.gz.
+    """
 
     counterexamples: tuple[Counterexample, ...]
     rivals_refuted: tuple[str, ...]
@@ -51,6 +59,8 @@ class ChallengeResult:
     random_steps: int
     random_steps_right: int
     random_steps_changing: int
+    by_level: tuple[LevelSample, ...]
+    wrong_steps: tuple[Counterexample, ...]
     summary: Summary
 
 
@@ -61,10 +71,14 @@ def challenge(
     games: Place | None = None,
     random_steps: int = 300,
     seed: int = 0,
+    measure_only: bool = False,
     proof: bool = True,
     progress: Progress = silent,
 ) -> ChallengeResult:
-    """Experiment on the game. Plays that refute or settle something join the record and its certificate."""
+    """Experiment on the game. Plays that refute or settle something join the record and its certificate.
+
+    With `measure_only` there are only the random steps, and the record, model and proof stay as they are.
+    """
     if not 0 <= random_steps <= 20_000:
         raise BadInput("the number of random steps must be from 0 to 20,000")
     source = open_game(game, games)
@@ -73,34 +87,46 @@ def challenge(
         if before.model is None:
             raise BadInput(f"{run} has no model to challenge; use `learn` first")
         session = _Challenge(folder, before, source, progress)
-        session.experiment(seed)
+        known_wrong = set() if measure_only else set(session.spoiled)
+        if not measure_only:
+            session.experiment(seed)
         measured = session.sample(random_steps, seed)
+        if not measure_only:
+            session.learn_from(measured)
+        wrong_steps = session.grade(measured, seed)
         after = session.counted()
-        new = [v for v in session.report(after.record).visits if v.play > len(before.record.plays)]
+        visits = session.report(after.record).visits if session.counterexamples else ()
+        unexplained = [v for v in visits if v.play > len(before.record.plays) and v.first_wrong]
+        proof = proof and not measure_only and after.proof is None
         return ChallengeResult(
             counterexamples=tuple(session.counterexamples),
             rivals_refuted=tuple(session.rivals_refuted),
             repaired=after.model != before.model,
-            explained=not session.counterexamples or not any(visit.first_wrong for visit in new),
+            explained=not unexplained and all(wrong.level in known_wrong for wrong in wrong_steps),
             experiments=session.experiments,
             actions=session.runner.actions,
-            random_steps=measured.steps,
-            random_steps_right=measured.right,
-            random_steps_changing=measured.changing,
-            summary=finish(folder, after, proof=proof and after.proof is None, progress=progress),
+            random_steps=measured.total.steps,
+            random_steps_right=measured.total.right,
+            random_steps_changing=measured.total.changing,
+            by_level=tuple(_level_sample(n, measured.on_level(n)) for n in session.levels),
+            wrong_steps=wrong_steps,
+            summary=finish(folder, after, proof=proof, progress=progress),
         )
 
 
 class _Challenge:
     def __init__(self, folder: RunFolder, run: Run, source: GameSource, progress: Progress) -> None:
         self._folder, self._run, self._progress = folder, run, progress
-        self.runner = TrialRunner(source, run.about.seed, run.record.plays[0])
+        self.runner = TrialRunner(source, run.about.seed, run.record)
+        self.levels = [visit.level for visit in furthest_play(run.record).visits]
+        self._earlier = saved_plays(folder, run.record)
+        self._sampled_model = run.model
         self.counterexamples: list[Counterexample] = []
         self.rivals_refuted: list[str] = []
         self.experiments = 0
         self._done: set[Trial] = set()
         # A level that the model is already known to get wrong has no premise left to test.
-        self._spoiled = {visit.number for visit in self.report(run.record).visits if visit.first_wrong}
+        self.spoiled = {visit.number for visit in self.report(run.record).visits if visit.first_wrong}
 
     def experiment(self, seed: int) -> None:
         """Each repair of the model may raise new questions, so this goes round a few times."""
@@ -113,17 +139,35 @@ class _Challenge:
             if self._run.model == model:
                 return
 
-    def sample(self, steps: int, seed: int) -> Accuracy:
-        model, record = self._run.model, self._run.record
-        levels = tuple(visit.level for visit in record.plays[0].visits)
-        each = -(-steps // len(levels))
-        self._progress(f"Playing {each * len(levels):,} random steps")
-        trials = in_worker(random_trials, model, record, levels, each, seed)
-        plays = list(self.runner.run(trials))
-        total = sum((in_worker(accuracy, model, t) for t in plays), Accuracy())
-        for tried in plays:
-            self._learn_from(tried)
-        return total
+    def sample(self, steps: int, seed: int) -> Sample:
+        model = self._sampled_model = self._run.model or ""
+        return sample(model, self._run.record, self.runner, self.levels, steps, seed, self._progress)
+
+    def learn_from(self, measured: Sample) -> None:
+        for play in measured.plays:
+            if play.wrong:
+                self._learn_from(play.tried)
+
+    def grade(self, measured: Sample, seed: int) -> tuple[Counterexample, ...]:
+        """A level is tested only if no step is known to be wrong, so another seed cannot hide one."""
+        model, record = self._run.model or "", self._run.record
+        fresh = measured.plays
+        if model != self._sampled_model:
+            fresh = judged_again(model, record, [play.tried.play for play in fresh])
+        judged = [*fresh, *judged_again(model, record, self._earlier)]
+        refuted, digest = {play.level for play in judged if play.wrong}, sha256(model.encode())
+        trials = [trial for trial in self._run.about.trials if trial.model_sha256 == digest]
+        for level in self.levels:
+            found = Sample(fresh).on_level(level)
+            if found.changing:
+                chosen = (
+                    f"random walks from recorded moments, seed {seed}; {found.changing:,} changed the board"
+                )
+                trials.append(ModelTrial(level, digest, found.steps, chosen))
+        best = {t.level: t for t in sorted(trials, key=lambda t: (t.level, t.exhaustive, t.steps))}
+        kept = tuple(trial for level, trial in best.items() if level not in refuted)
+        self._run = replace(self._run, about=replace(self._run.about, trials=kept))
+        return save_wrong_steps(self._folder, record, judged)
 
     def counted(self) -> Run:
         sent = Facts.of(self._run.about).challenge_actions + self.runner.actions
@@ -136,7 +180,7 @@ class _Challenge:
 
     def _try(self, trials: list[Trial], *, keep: bool) -> None:
         model = self._run.model
-        trials = [trial for trial in trials if trial.level not in self._spoiled]
+        trials = [trial for trial in trials if trial.level not in self.spoiled]
         for tried in self.runner.run(trials):
             self.experiments += len(tried.spans)
             self._done.update(trial for trial, _ in tried.spans)
@@ -172,12 +216,12 @@ class _Challenge:
         at, text = Moment(wrong.play, wrong.step), f"A play that {trial.purpose} showed that {wrong.cause}."
         self._keep(play, tuple(Entry(name, "refuted", text, at) for name in blamed), (at,))
         if not self._repair():
-            self._spoiled.add(wrong.level)
+            self.spoiled.add(wrong.level)
         return True
 
     def _first_wrong(self, play: Play) -> Wrong | None:
         visits = self.report(Record("", (play,))).visits
-        return next((v.first_wrong for v in visits if v.first_wrong and v.number not in self._spoiled), None)
+        return next((v.first_wrong for v in visits if v.first_wrong and v.number not in self.spoiled), None)
 
     def _keep(self, play: Play, entries: tuple[Entry, ...] = (), surprises: tuple[Moment, ...] = ()) -> None:
         run, number = self._run, len(self._run.record.plays) + 1
@@ -213,6 +257,11 @@ class _Challenge:
         self._run = replace_model(self._folder, run, repaired, names.LEARNER)
         self._folder.save_book(run.book)
         return True
+
+
+def _level_sample(level: int, found: Accuracy) -> LevelSample:
+    counts = {name: int(count) for name, count in vars(found).items() if name != "changing_right"}
+    return LevelSample(level=level, **counts)
 
 
 def _blamed(program: Program, wrong: Wrong) -> tuple[str, ...]:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import batched, islice
 
-from playproof._challenge.sampling import walk
 from playproof._challenge.trials import Trial
+from playproof._challenge.walks import wander
 from playproof._check import VisitVerdict
 from playproof._language.model import NO_TARGET, Model, picture_of
 from playproof._language.types import Fields
@@ -160,7 +160,8 @@ class _TrialDesigner:
 
     def _walks(self, visit: VisitVerdict) -> list[Route]:
         return [
-            tuple(walk(self._model, visit, self._offered, _LONGEST_WALK, self._rng)) for _ in range(_WALKS)
+            tuple(wander(self._model, visit.level, visit.start, self._offered, _LONGEST_WALK, self._rng))
+            for _ in range(_WALKS)
         ]
 
     def _states(self, visit: VisitVerdict, model: Model, route: Route) -> Iterator[Fields]:

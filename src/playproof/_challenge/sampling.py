@@ -1,92 +1,166 @@
-"""Seeded random steps that a model has not seen, to measure how well it predicts."""
+"""Measures a model on fresh steps: seeded random ones, in situations that no recorded step was in."""
 
 import random
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import astuple, dataclass, field, replace
 
-from playproof._challenge.trials import Trial, TrialPlay
-from playproof._check import VisitVerdict, check
-from playproof._language.model import Model, load
-from playproof._language.relevance import irrelevant_fields
-from playproof._plan.moves import Moves, as_action
-from playproof._record.screens import SIDE
-from playproof._record.steps import CLICK_ID, Action, Outcome, Record
+from playproof._challenge.trials import Trial, TrialPlay, TrialRunner, furthest_play
+from playproof._challenge.walks import BOARD, LevelWalker, Situation, situation
+from playproof._check import Wrong
+from playproof._check.judge import check_visit
+from playproof._check.levels import levels_of
+from playproof._child import watchdog
+from playproof._language.model import Level, Model, load, picture_of
+from playproof._language.types import Fields
+from playproof._language.worker import in_worker
+from playproof._progress import Progress, silent
+from playproof._record.steps import RESET, UNDO_ID, Outcome, Play, Record, Step, Visit
+from playproof._store.run import sha256
 
-RANDOM = "tries random actions"
-
-_AIMED_SHARE = 0.75
-_LONGEST_WALK = 60
-_MOVES_LOOKED_AT = 12
+_ROUNDS = 4
+_LEAST_TOP_UP = 15
 
 
 @dataclass(frozen=True)
 class Accuracy:
-    """`changing` counts the steps that changed more of the screen than a counter would."""
+    """Counts of fresh steps. `changing` ones changed the screen more than 3 pixels from its edge."""
 
     steps: int = 0
     right: int = 0
     changing: int = 0
     changing_right: int = 0
+    resets: int = 0
+    undos: int = 0
+    losses: int = 0
 
     def __add__(self, other: "Accuracy") -> "Accuracy":
-        return Accuracy(*(mine + theirs for mine, theirs in zip(vars(self).values(), vars(other).values())))
+        return Accuracy(*map(sum, zip(astuple(self), astuple(other))))
 
 
-def random_trials(source: str, record: Record, levels: tuple[int, ...], steps: int, seed: int) -> list[Trial]:
-    """About `steps` actions on each of these levels of the first play. Runs in the worker."""
-    model, first = load(source), record.plays[0]
-    trials = []
-    for visit in check(model, Record(record.game, (first,))).visits:
-        left, rng = steps if visit.number in levels else 0, random.Random(f"{seed} {visit.number}")
-        while left > 0:
-            actions = tuple(
-                walk(model, visit, first.opening.available_actions, min(left, _LONGEST_WALK), rng)
-            )
-            trials.append(Trial(visit.number, actions, RANDOM))
-            left -= max(1, len(actions))
+@dataclass(frozen=True)
+class JudgedPlay:
+    """The last level of a play. `wrong` has the first wrong step of each attempt, so none is an echo."""
+
+    tried: TrialPlay
+    level: int
+    accuracy: Accuracy
+    wrong: tuple[Wrong, ...]
+
+
+@dataclass(frozen=True)
+class Sample:
+    plays: list[JudgedPlay] = field(default_factory=list)
+
+    @property
+    def total(self) -> Accuracy:
+        return sum((play.accuracy for play in self.plays), Accuracy())
+
+    def on_level(self, level: int) -> Accuracy:
+        return Sample([play for play in self.plays if play.level == level]).total
+
+
+def sample(
+    source: str,
+    record: Record,
+    runner: TrialRunner,
+    levels: Sequence[int],
+    steps: int,
+    seed: int,
+    progress: Progress = silent,
+) -> Sample:
+    """Spread `steps` over the levels. What one level cannot give is asked of the others."""
+    found, seen = Sample(), in_worker(_recorded_situations, source, record)
+    # An author has seen the steps that an earlier model got wrong, so each model gets its own.
+    salt = f"{seed} {sha256(source.encode())}"
+    for number in range(_ROUNDS):
+        if (missing := steps - found.total.steps) <= 0 or not levels:
+            break
+        # Each level costs a new play, so a small shortfall goes to the few levels that have had least.
+        chosen = sorted(levels, key=lambda level: found.on_level(level).steps)
+        chosen = chosen[: 1 + missing // _LEAST_TOP_UP] if number else chosen
+        each, more = divmod(missing, len(chosen))
+        shares = {level: each + (index < more) for index, level in enumerate(chosen)}
+        tried = []
+        for play in runner.run(in_worker(_walks, source, record, shares, seen, f"{salt} {number}")):
+            progress(f"Playing fresh steps on level {play.play.steps[-1].level}")
+            tried.append(play)
+        verdicts, seen = in_worker(_judged, source, record, tried, seen)
+        judged = [JudgedPlay(play, *verdict) for play, verdict in zip(tried, verdicts)]
+        found.plays.extend(judged)
+        levels = [level for level in levels if not shares.get(level) or Sample(judged).on_level(level).steps]
+    return found
+
+
+def judged_again(source: str, record: Record, plays: Sequence[Play]) -> list[JudgedPlay]:
+    """Plays of an earlier sample. None of their steps is fresh any more."""
+    tried = [TrialPlay(play, ()) for play in plays]
+    verdicts, _ = in_worker(_judged, source, record, tried, set())
+    return [JudgedPlay(play, level, Accuracy(), wrong) for play, (level, _, wrong) in zip(tried, verdicts)]
+
+
+def _recorded_situations(source: str, record: Record) -> set[Situation]:
+    model, seen = load(source), set[Situation]()
+    for visits in _threaded(model, record):
+        for visit, _, states in visits:
+            seen.update(situation(model, s.level, state, s.action) for s, state in zip(visit.steps, states))
+    return seen
+
+
+def _walks(
+    source: str, record: Record, shares: dict[int, int], seen: set[Situation], seed: str
+) -> list[Trial]:
+    model, guide, trials = load(source), furthest_play(record), []
+    for visit, level, states in _threaded(model, record)[record.plays.index(guide)]:
+        offered = (visit.steps[0].before if visit.steps else guide.latest).available_actions
+        rng = random.Random(f"{seed} {visit.level}")
+        walker = LevelWalker(model, visit, level, states[0], offered, seen, rng)
+        trials += walker.walks(shares[visit.level]) if shares.get(visit.level) else []
     return trials
 
 
-def accuracy(source: str, tried: TrialPlay) -> Accuracy:
-    """How the model does on a play's random steps. Runs in the worker."""
-    numbers = {number for trial, span in tried.spans if trial.purpose == RANDOM for number in span}
-    verdicts = [
-        step for step in check(load(source), Record("", (tried.play,))).each_step() if step.number in numbers
-    ]
-    changing = [step for step in verdicts if _changes_the_board(tried, step.number)]
-    right = [sum(step.wrong is None for step in steps) for steps in (verdicts, changing)]
-    return Accuracy(len(verdicts), right[0], len(changing), right[1])
+def _judged(
+    source: str, record: Record, plays: list[TrialPlay], seen: set[Situation]
+) -> tuple[list[tuple[int, Accuracy, tuple[Wrong, ...]]], set[Situation]]:
+    """The record comes along because a board holds all that any play reveals of it."""
+    model, results = load(source), []
+    together = replace(record, plays=(*record.plays, *(tried.play for tried in plays)))
+    for tried, visits in zip(plays, _threaded(model, together)[len(record.plays) :]):
+        visit, level, states = visits[tried.play.steps[-1].level - 1]
+        fresh = {number for trial, span in tried.spans for number in span[trial.lead :]}
+        verdicts = check_visit(model, 1, visit, level, states[0], reread=False).steps
+        accuracy, wrong, astray = Accuracy(), list[Wrong](), False
+        for step, state, verdict in zip(visit.steps, states, verdicts):
+            taken = situation(model, visit.level, state, step.action)
+            # A step that leads up to a walk earns nothing when right, but counts when wrong.
+            if not astray and (verdict.wrong or (step.number in fresh and taken not in seen)):
+                seen.add(taken)
+                accuracy += _counted(step, right=verdict.wrong is None)
+                wrong += filter(None, [verdict.wrong])
+            astray = step.action != RESET and (astray or verdict.wrong is not None)
+        results.append((visit.level, accuracy, tuple(wrong)))
+    return results, seen
 
 
-def walk(
-    model: Model, visit: VisitVerdict, offered: tuple[int, ...], length: int, rng: random.Random
-) -> Iterator[Action]:
-    """Mostly actions that the model says change more than a counter. It ends early at a win or a loss."""
-    program, level, state = model.program, visit.level, visit.start
-    counters = [n for n, name in enumerate(program.state.fields) if name in irrelevant_fields(program)]
-    watched = [n for n in range(len(state)) if n not in counters] or counters
-    moves = Moves(model, level.board, offered)
-    for _ in range(length):
-        action = _any_action(offered, rng)
-        if rng.random() < _AIMED_SHARE:
-            for move in rng.sample(moves(state), min(_MOVES_LOOKED_AT, len(moves(state)))):
-                after = model.apply(level.board, state, move)
-                if any(after[n] != state[n] for n in watched):
-                    action = as_action(move)
-                    break
-        yield action
-        state, _fired = model.step(level, state, action)
-        if model.outcome(level.board, state) != Outcome.PLAYING:
-            return
+def _threaded(model: Model, record: Record) -> list[list[tuple[Visit, Level, list[Fields]]]]:
+    """For each visit of each play, the state at its start and after each step. Nothing is drawn."""
+    plays: list[list[tuple[Visit, Level, list[Fields]]]] = [[] for _ in record.plays]
+    for (number, visit), level in zip(record.visits(), levels_of(model, record)):
+        earlier = plays[number - 1]
+        with watchdog():
+            start = model.enter(*level, earlier[-1][2][-1]) if earlier else level.fresh
+        earlier.append((visit, level, list(_states(model, level, start, visit.steps))))
+    return plays
 
 
-def _any_action(offered: tuple[int, ...], rng: random.Random) -> Action:
-    number = rng.choice([number for number in offered if number] or [CLICK_ID])
-    return Action(number, rng.randrange(SIDE), rng.randrange(SIDE)) if number == CLICK_ID else Action(number)
+def _states(model: Model, level: Level, state: Fields, steps: Iterable[Step]) -> Iterator[Fields]:
+    yield state
+    for step in steps:
+        with watchdog():
+            state, _ = model.step(level, state, step.action)
+        yield state
 
 
-def _changes_the_board(tried: TrialPlay, number: int) -> bool:
-    """Counter bars lie along the edges, so this looks at the screen less a margin."""
-    step, margin = tried.play.steps[number - 1], 3
-    rows = (slice(y * SIDE + margin, (y + 1) * SIDE - margin) for y in range(margin, SIDE - margin))
-    return any(step.before.screen[row] != step.settled[row] for row in rows)
+def _counted(step: Step, *, right: bool) -> Accuracy:
+    changing = bool((picture_of(step.before.screen).colours ^ picture_of(step.settled).colours) & BOARD)
+    kinds = step.action == RESET, step.action.id == UNDO_ID, step.outcome == Outcome.LOST
+    return Accuracy(1, right, changing, changing and right, *kinds)

@@ -5,16 +5,20 @@ from dataclasses import dataclass
 
 from playproof._errors import BadInput
 from playproof._games.game import Game, GameSource
-from playproof._record.steps import RESET, Action, Outcome, Play
+from playproof._record.steps import RESET, Action, Outcome, Play, Record
 
 
 @dataclass(frozen=True)
 class Trial:
-    """Actions to send from a level's start. `purpose` finishes the sentence "This play ..."."""
+    """Actions to send from a level's start. `purpose` finishes the sentence "This play ...".
+
+    The first `lead` actions only take the game to where the trial begins.
+    """
 
     level: int
     actions: tuple[Action, ...]
     purpose: str
+    lead: int = 0
 
 
 @dataclass(frozen=True)
@@ -25,11 +29,16 @@ class TrialPlay:
     spans: tuple[tuple[Trial, range], ...]
 
 
+def furthest_play(record: Record) -> Play:
+    """The earliest of those that clear the most levels."""
+    return max(record.plays, key=lambda play: play.latest.levels_completed)
+
+
 class TrialRunner:
     """Reaches levels by the routes of a recorded play. `actions` counts all that it has sent."""
 
-    def __init__(self, source: GameSource, seed: int, guide: Play) -> None:
-        self._source, self._seed, self._guide = source, seed, guide
+    def __init__(self, source: GameSource, seed: int, record: Record) -> None:
+        self._source, self._seed, self._guide = source, seed, furthest_play(record)
         self._shortcuts = True
         self.actions = 0
 
@@ -67,8 +76,10 @@ class TrialRunner:
 
     def _attempt(self, game: Game, play: Play, actions: tuple[Action, ...]) -> Play:
         for action in actions:
+            if action != RESET and play.latest.state == "GAME_OVER":
+                break
             play = self._sent(game, play, action)
-            if play.steps[-1].outcome != Outcome.PLAYING:
+            if play.steps[-1].outcome == Outcome.WON:
                 break
         return play
 

@@ -1,8 +1,9 @@
 """`learn`, `check`, `certify`, `prove`, `challenge` and `verify`."""
 
+import shlex
 from itertools import groupby
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -22,7 +23,12 @@ from playproof._cli.output import (
 )
 from playproof._errors import FalseClaim, Undecided
 
+if TYPE_CHECKING:
+    from playproof._challenge.challenging import ChallengeResult
+
 app = typer.Typer()
+
+_WRONG_STEPS_SHOWN = 20
 
 
 @app.command()
@@ -133,6 +139,9 @@ def challenge(
     games: Games = None,
     random_steps: Annotated[int, typer.Option(metavar="N", help="How many to spread over the levels.")] = 300,
     seed: Annotated[int, typer.Option(metavar="N", help="Seeds the experiments.")] = 0,
+    measure_only: Annotated[
+        bool, typer.Option("--measure-only", help="Only the random steps. The record and proof stay.")
+    ] = False,
     no_proof: NoProof = False,
     as_json: AsJson = False,
 ) -> None:
@@ -144,27 +153,48 @@ def challenge(
             games=games,
             random_steps=random_steps,
             seed=seed,
+            measure_only=measure_only,
             proof=not no_proof,
             progress=progress,
         )
-    lines = [
-        f"{result.experiments} experiments and the random steps took {result.actions:,} unscored actions."
-    ]
-    lines += [f"Counterexample: {found.message}" for found in result.counterexamples] or [
-        "No counterexample."
-    ]
+    work = "The" if measure_only else f"{result.experiments} experiments and the"
+    lines = [f"{work} random steps took {result.actions:,} unscored actions."]
+    lines += [f"Counterexample: {found.message}" for found in result.counterexamples]
+    lines += ["No counterexample."] * (not result.counterexamples and not result.wrong_steps)
     lines += [
         f"The rival {name}, another reading of the record, is refuted. Theorems need no longer cover it."
         for name in result.rivals_refuted
     ]
     lines += ["The built-in learner repaired the model."] * result.repaired
     lines += ["The model does not explain the new plays."] * (not result.explained)
-    lines.append(
-        f"{result.random_steps_right} of {result.random_steps} unseen random steps were predicted; "
-        f"{result.random_steps_changing} of them changed the board."
-    )
+    lines += _fresh_steps_text(result, run)
     emit(result, "\n".join([*lines, summary_text(result.summary)]), as_json=as_json)
     raise typer.Exit(0 if result.explained else FalseClaim.exit_code)
+
+
+def _fresh_steps_text(result: "ChallengeResult", run: Path) -> list[str]:
+    from playproof._challenge.wrong_steps import WRONG_STEPS
+
+    steps, right, changing = result.random_steps, result.random_steps_right, result.random_steps_changing
+    lines = [f"{right} of {steps} unseen random steps were predicted; {changing} of them changed the board."]
+    if steps:
+        lines.append(f"That is {right * 1000 // steps / 10}% right and {changing * 100 // steps}% changing.")
+        lines += [
+            f"  Level {at.level}: {at.right} of {at.steps} right, {at.changing} changing; "
+            f"resets {at.resets}, undos {at.undos}, losses {at.losses}"
+            for at in result.by_level
+        ]
+    if wrong := result.wrong_steps:
+        file = shlex.quote(str(run / WRONG_STEPS))
+        lines.append(f"Wrong steps, from this challenge or an earlier one, are kept in {file}:")
+        lines += [f"  {found.message}" for found in wrong[:_WRONG_STEPS_SHOWN]]
+        lines += [f"  ... --json lists all {len(wrong)}."] * (len(wrong) > _WRONG_STEPS_SHOWN)
+        lines += [
+            f"See one: playproof look {file} changes model --play {wrong[0].play} --step {wrong[0].step} "
+            f"--model {shlex.quote(str(run / 'model.py'))}",
+            f"Try a mended model on them all: playproof check {file} --model FILE",
+        ]
+    return lines
 
 
 @app.command()

@@ -1,0 +1,153 @@
+"""`challenge --measure-only`: fresh steps, the grade that they earn, and the wrong ones."""
+
+import json
+import random
+import shutil
+from pathlib import Path
+
+import pytest
+from commands import run_command
+from practice_routes import winning_actions
+
+import playproof
+from playproof._challenge.walks import LevelWalker
+from playproof._games.engine import EngineGame
+from playproof._games.practice.carousel import Carousel
+from playproof._language.model import load
+from playproof._record.steps import RESET, Action, Outcome, Play, Visit
+from playproof._store.archive import unpack
+from playproof._store.folder import RunFolder, read_run
+from playproof._store.run import About
+
+TRUE = (Path(__file__).parents[2] / "examples/models/carousel.py").read_text()
+# The record never presses the first level's forward button, so this model fits it.
+ONE_WAY = TRUE.replace("places[::-1] if action.target % 2 else places", "places[::-1]")
+
+CORRIDOR = '''
+from playproof.model import Action, Box, Picture, board, fill, loses, replace, rule, state, wins
+
+@board
+class Board:
+    end: int
+
+@state
+class State:
+    x: int
+    spent: int
+
+def read(screen: Picture, level: int) -> tuple[Board, State]:
+    return Board(40), State(5, 0)
+
+def draw(board: Board, state: State) -> Picture:
+    return fill(Box(state.x, 9, 1, 1), 3)
+
+def clicks(board: Board, state: State, action: Action) -> bool:
+    return action.id == 6
+
+@rule(when=clicks)
+def hop(board: Board, state: State, action: Action) -> State:
+    """A click on the dot moves it on. Every click is counted."""
+    hit = action.x == state.x and action.y == 9
+    return replace(state, x=state.x + (1 if hit else 0), spent=state.spent + 1)
+
+@wins
+def arrived(board: Board, state: State) -> bool:
+    """The dot is at the end."""
+    return state.x == board.end
+
+@loses
+def spent(board: Board, state: State) -> bool:
+    """The clicks are used up."""
+    return state.spent == 90
+'''
+
+
+class InProcess:
+    id, baselines = "carousel", None
+
+    def start(self, seed):
+        return EngineGame(Carousel())
+
+
+def played(actions):
+    game = InProcess().start(0)
+    play = Play(game.opening)
+    for action in actions:
+        play = play.then(action, game.act(action))
+    return play
+
+
+def carousel_run(path, model, *lengths):
+    with RunFolder.create(path, About("carousel", "a test")) as folder:
+        for number, length in enumerate(lengths, 1):
+            folder.save_play(number, "carousel", played(winning_actions("carousel")[:length]))
+        folder.save_model(model)
+    return path
+
+
+def measure(run, steps, **options):
+    return playproof.challenge(run, InProcess(), random_steps=steps, measure_only=True, **options)
+
+
+def test_fresh_steps_earn_the_grade_tested_and_leave_the_proof(demo_run, tmp_path):
+    run = shutil.copytree(demo_run, tmp_path / "run")
+    before, checked = read_run(run, print), (run / "check.json").stat().st_mtime_ns
+    done = run_command("challenge", run, "--game", "lanterns", "--random-steps", 100, "--measure-only")
+    assert done.returncode == 0 and "100 of 100 unseen" in done.stdout and "Level 5: 20 of 20" in done.stdout
+    assert "tested (right on 20 unseen steps: random walks" in done.stdout
+    grades = json.loads(unpack(run / "archive.zip")["summary.json"])["grades"]
+    assert [(grade["name"], grade["unseen_steps"]) for grade in grades] == [("tested", 20)] * 5
+    assert read_run(run, print).record == before.record
+    assert (run / "check.json").stat().st_mtime_ns == checked
+
+
+def test_a_wrong_step_is_kept_beside_the_run_until_the_model_is_mended(tmp_path):
+    run = carousel_run(tmp_path / "run", ONE_WAY, 3)
+    assert playproof.check(run, run / "model.py").first_wrong is None
+    result, file = measure(run, 20), run / "wrong-steps.jsonl.gz"
+    wrong = result.wrong_steps[0]
+    assert not result.explained and result.summary.later_plays == 0
+    assert result.random_steps - result.random_steps_right >= len(result.wrong_steps) > 0
+    assert playproof.check(file, run / "model.py").first_wrong.message == wrong.message
+    shown = run_command("look", file, "--play", wrong.play, "--step", wrong.step, "--model", run / "model.py")
+    assert shown.returncode == 0 and "the game" in shown.stdout
+
+    # Another seed, with too few steps to meet the fault, does not hide it.
+    again = measure(run, 0, seed=1)
+    assert again.wrong_steps and not again.explained and read_run(run, print).about.trials == ()
+
+    (run / "model.py").write_text(TRUE)
+    assert playproof.check(file, run / "model.py").first_wrong is None
+    assert measure(run, 8).explained and not file.exists()
+    assert [trial.level for trial in read_run(run, print).about.trials] == [1]
+
+
+def test_levels_of_later_plays_are_tested_and_an_edit_voids_the_trials(tmp_path):
+    run = carousel_run(tmp_path / "run", TRUE, 2, 20)
+    (run / "wrong-steps.jsonl.gz").write_bytes(b"not a recording")
+    result = measure(run, 150)
+    assert (result.random_steps, result.random_steps_right) == (150, 150)
+    assert [level.steps for level in result.by_level] == [50] * 3
+    assert all(level.resets and level.changing >= 25 for level in result.by_level)
+    assert [trial.steps for trial in read_run(run, print).about.trials] == [n.steps for n in result.by_level]
+    (run / "model.py").write_text(TRUE + "\n")
+    measure(run, 0)
+    assert read_run(run, print).about.trials == ()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_walks_find_one_live_pixel_late_moments_and_a_loss(seed):
+    model, blank = load(CORRIDOR), played([]).opening
+    level, play = model.read(blank.screen, 1), Play(blank)
+    for x in range(5, 39):
+        play = play.then(Action(6, x, 9), blank)
+    visit = Visit(1, blank.screen, play.steps)
+    trials = LevelWalker(model, visit, level, level.fresh, (6,), set(), random.Random(seed)).walks(70)
+    steps = [
+        [model.run(level, level.fresh, trial.actions[:end]) for end in (index, index + 1)]
+        for trial in trials
+        for index in range(trial.lead, len(trial.actions))
+    ]
+    assert sum(before[0] != after[0] for before, after in steps) >= len(steps) / 2 >= 35
+    assert {0, 34} <= {trial.lead for trial in trials} and all(t.actions[-1] == RESET for t in trials[:-1])
+    assert {model.outcome(level.board, after) for _, after in steps} == set(Outcome)
