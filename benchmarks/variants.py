@@ -18,6 +18,7 @@ import playproof
 from playproof._games.engine import EngineGame
 from playproof._games.practice import carousel, crates, lanterns
 from playproof._lean.toolchain import ensure_toolchain
+from playproof._prove.certificates import certificate_of
 from playproof._prove.checking import check_body
 from playproof._prove.game_file import generate_part
 from playproof._prove.prover import Prover
@@ -148,7 +149,7 @@ def compare(game, count, seed, folder):
 
 
 def _certificate_kind(finding):
-    certificate = finding.arguments[0].certificate if finding.arguments else None
+    certificate = certificate_of(finding.arguments[0]) if finding.arguments else None
     return certificate and certificate.kind
 
 

@@ -1,5 +1,6 @@
 """`verify`: hands an archive, the prover, Lean and the game to the trusted check."""
 
+from functools import partial
 from pathlib import Path
 
 from playproof._errors import FalseClaim
@@ -13,13 +14,15 @@ from playproof._store.folder import parse_run
 from playproof._store.run import Run
 from playproof._verify.check import VerifyResult, check_archive
 from playproof._verify.evidence import Evidence
+from playproof._verify.of_game import compare_with
 
 
 def verify(
     archive: Place, *, game: Place | None = None, games: Place | None = None, progress: Progress = silent
 ) -> VerifyResult:
     """Re-check an archive, zipped or not, or a run folder's. Raises `FalseClaim` unless all of it holds."""
-    files, source = unpack(Path(archive)), None if game is None else open_game(game, games)
+    files = unpack(Path(archive))
+    on_game = None if game is None else partial(compare_with, open_game(game, games))
 
     def prove(run: Run) -> Evidence:
         assert run.stored_proof
@@ -27,4 +30,4 @@ def verify(
             raise FalseClaim("the recordings hold a restart or an ignored action, so each is not one play")
         return in_worker(evidence_for, run.model, run.record, run.stored_proof.claims)
 
-    return check_archive(files, str(archive), prove, lambda: ensure_toolchain().lean, source, progress)
+    return check_archive(files, str(archive), prove, lambda: ensure_toolchain().lean, on_game, progress)

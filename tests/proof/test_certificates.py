@@ -6,11 +6,11 @@ import pytest
 from kernel_checks import check_claims
 from small_models import FIRST, FLIPS, SECOND, TURNS, flips_record, screen, turns_record
 
+from playproof._prove.certificates import Reason, certificate_of, stored
 from playproof._prove.checking import Rejected
 from playproof._prove.prover import Prover, claims_of
 from playproof._prove.tables import _packed
 from playproof._prove.values import screen_digits
-from playproof._store.certificates import Reason
 from playproof._store.claims import Argument, Claims, Derived, Question
 
 BY_PIXEL = FLIPS.replace("(action.target, action.target + 1)", "(action.x, action.x + 1)").replace(
@@ -29,7 +29,7 @@ def checked(source, *findings):
 
 
 def certificate(finding):
-    return finding.arguments[0].certificate
+    return certificate_of(finding.arguments[0])
 
 
 def moved_to(finding, other):
@@ -42,7 +42,8 @@ def moved_to(finding, other):
 def with_certificate(finding, **changes):
     argument = finding.arguments[0]
     return replace(
-        finding, arguments=(replace(argument, certificate=replace(argument.certificate, **changes)),)
+        finding,
+        arguments=(replace(argument, certificate=stored(replace(certificate_of(argument), **changes))),),
     )
 
 

@@ -10,6 +10,7 @@ from playproof._lean import LEAN_VERSION
 from playproof._lean.toolchain import ensure_toolchain
 from playproof._page.publishing import refresh
 from playproof._progress import Progress, silent
+from playproof._prove.certificates import certificate_of
 from playproof._prove.checking import Rejected, check_file, compiled_runtime
 from playproof._prove.game_file import generate
 from playproof._prove.prover import claims_of
@@ -158,7 +159,7 @@ def _without_extras(claims: Claims, rejection: Rejected) -> Claims:
     warn(f"some theorems are left out: {rejection}")
 
     def lemmas(finding: Finding) -> set[object]:
-        return {type(argument.certificate) for argument in finding.arguments}
+        return {type(certificate_of(argument)) for argument in finding.arguments}
 
     # Findings of one kind share their tie, so Lean would reject the others in turn.
     failed = [lemmas(claims.findings[index]) for kind, index in owners if kind == "finding"]

@@ -7,9 +7,9 @@ from playproof._language.program import Program
 from playproof._lean.names import qualified, safe
 from playproof._plan.moves import ignores_coordinates
 from playproof._plan.structure import Wanted, cyclic_of, wanted_of
+from playproof._prove.certificates import Clash, Cycling, Packed, Reason, Shortage, Table, certificate_of
 from playproof._prove.derived import by_unfolding, conservation_proof
 from playproof._prove.proof_text import DECIDE, ProofText, every
-from playproof._store.certificates import Clash, Cycling, Packed, Reason, Shortage, Table
 from playproof._store.claims import Argument
 from playproof._verify.statements import list_text
 
@@ -30,7 +30,7 @@ class CertificateWriter:
     def exclusion(self, argument: Argument) -> str:
         """The name of a proof of `Game.Excludes`."""
         game, program = self.text.statements.game(argument.rivals), self.text.program.theory(argument.rivals)
-        match argument.certificate:
+        match certificate_of(argument):
             case Clash(test, cell):
                 goal = self._goal(game, _wanted(program, test))
                 proof = f".weaken (({goal} {self.layout}).clash ({cell}) ({DECIDE}))"

@@ -7,9 +7,9 @@ from playproof._language.model import Level, Model
 from playproof._language.types import Fields
 from playproof._plan.cyclic import fewest, puzzle_of
 from playproof._plan.structure import cyclic_of
+from playproof._prove.certificates import Cycling, Reason
 from playproof._prove.demands import demands_of, resets_to_fresh
 from playproof._prove.tables import choices
-from playproof._store.certificates import Cycling, Reason
 
 type Move = tuple[int, ...]
 type Needs = dict[int, frozenset[int]]

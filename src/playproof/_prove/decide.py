@@ -8,6 +8,7 @@ from playproof._plan import Found, plan
 from playproof._plan.moves import EVERY_ID, Moves
 from playproof._plan.search import breadth_first
 from playproof._plan.structure import cyclic_of
+from playproof._prove.certificates import Certificate, stored
 from playproof._prove.cycles import find_cycling
 from playproof._prove.demands import find_clash, find_shortage
 from playproof._prove.effort import Effort
@@ -16,7 +17,6 @@ from playproof._prove.rivals import Theory
 from playproof._prove.tables import find_table
 from playproof._prove.values import stored_start
 from playproof._record.steps import Action
-from playproof._store.certificates import Certificate
 from playproof._store.claims import Argument, Finding, Question
 
 type Win = tuple[Action, ...]
@@ -72,15 +72,15 @@ class Decider:
         if self.theories[0].model.program.reveal:
             reason = "The model's board grows with play, and a win may lead through what is still unseen."
             return replace(finding, verdict="unknown", arguments=(), reason=reason)
-        arguments = []
+        certificates = []
         for theory in self.theories:
             if (certificate := self._certificate(theory, limit)) is None:
                 reason, experiment = self._obstacle(theory, limit)
                 return replace(finding, verdict="unknown", arguments=(), reason=reason, experiment=experiment)
-            arguments.append(Argument(theory.rivals, None, certificate))
-        assert arguments[0].certificate
+            certificates.append(certificate)
+        arguments = [Argument(t.rivals, None, stored(c)) for t, c in zip(self.theories, certificates)]
         explainer = Explainer(self.theories[0].model, self.level, self.start)
-        reason, marks = explainer.explain(arguments[0].certificate, limit)
+        reason, marks = explainer.explain(certificates[0], limit)
         return replace(finding, arguments=tuple(arguments), reason=reason, marks=marks)
 
     def _obstacle(self, theory: Theory, limit: int | None) -> tuple[str, str | None]:

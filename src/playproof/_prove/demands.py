@@ -7,8 +7,8 @@ from playproof._language.model import Level, Model
 from playproof._language.program import Program
 from playproof._language.types import Fields, as_ints
 from playproof._plan.structure import Wanted, wanted_of
+from playproof._prove.certificates import Clash, Shortage
 from playproof._prove.derived import is_conserved
-from playproof._store.certificates import Clash, Shortage
 
 _LARGEST_UNION = 3
 

@@ -12,8 +12,8 @@ from playproof._language import tree
 from playproof._language.model import Model, load
 from playproof._language.program import Program
 from playproof._language.refusal import ModelError
+from playproof._prove.certificates import Clash, certificate_of
 from playproof._record.steps import Outcome
-from playproof._store.certificates import Clash
 from playproof._store.claims import Finding, Premise
 
 _MOST_ARMS = 32
@@ -38,7 +38,7 @@ class Premises:
             self._loss += _arms(program, loss, certified)
 
     def of(self, finding: Finding) -> tuple[Premise, ...]:
-        certificates = [argument.certificate for argument in finding.arguments]
+        certificates = list(map(certificate_of, finding.arguments))
         goal_alone = finding.win is None and certificates and all(isinstance(c, Clash) for c in certificates)
         behaviour = self._goal if goal_alone else self._rules + self._goal + self._loss
         text = "The board is as `read` gives it, with any facts about the level that no pixel shows."

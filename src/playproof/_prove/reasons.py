@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from playproof._language.model import Level, Model
 from playproof._language.types import Fields, Many, RecordType, Value, as_ints, as_tuple
 from playproof._plan.structure import Wanted, cyclic_of, wanted_of
+from playproof._prove.certificates import Certificate, Clash, Cycling, Shortage, Table
 from playproof._prove.cycles import leaves
 from playproof._prove.demands import demands_of, needing
 from playproof._record.screens import SIDE
-from playproof._store.certificates import Certificate, Clash, Cycling, Shortage, Table
 from playproof._store.claims import Rectangle
 from playproof.model._pictures import _nonzero_digits, _unpack
 

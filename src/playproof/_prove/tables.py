@@ -23,9 +23,9 @@ from playproof._language.types import (
     components,
 )
 from playproof._plan.moves import ignores_coordinates
+from playproof._prove.certificates import Packed, Table
 from playproof._record.screens import PIXELS, SIDE
 from playproof._record.steps import CLICK_ID, KEY_IDS, Action
-from playproof._store.certificates import Packed, Table
 
 _PAGE_BITS = 8192
 

@@ -5,8 +5,6 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveInt
 
-from playproof._store.certificates import Certificate
-
 type Json = Any
 type Coordinate = Annotated[int, Field(ge=0, lt=64)]
 type Input = tuple[Annotated[int, Field(ge=0, le=7)], Coordinate, Coordinate]
@@ -43,11 +41,14 @@ class Derived:
 
 @dataclass(frozen=True)
 class Argument:
-    """The evidence under one theory: the model with these rivals in place."""
+    """The evidence under one theory: the model with these rivals in place.
+
+    Only the prover reads `certificate`.
+    """
 
     rivals: tuple[str, ...]
     win: tuple[Input, ...] | None
-    certificate: Certificate | None
+    certificate: Json
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,6 @@ from itertools import zip_longest
 from pathlib import Path
 
 from playproof._errors import BadInput, FalseClaim
-from playproof._games.comparing import first_difference, same_game
-from playproof._games.game import GameSource
 from playproof._language.program import parse_model
 from playproof._lean import LEAN_VERSION
 from playproof._lean.prelude import prelude
@@ -43,10 +41,13 @@ def check_archive(
     place: str,
     prove: Callable[[Run], Evidence],
     find_lean: Callable[[], Path],
-    game: GameSource | None,
+    game: Callable[[Run], None] | None,
     progress: Progress,
 ) -> VerifyResult:
-    """A wrong or dishonest `prove` can make this fail, but cannot make it pass."""
+    """A wrong or dishonest `prove` can make this fail, but cannot make it pass.
+
+    `game` holds the run to a real game: see `of_game.py`.
+    """
     run = assemble_run(files, place, lambda data, name, game: (read_play(data, name, game),))
     proof, source = run.stored_proof, run.model
     if proof is None or source is None or not proof.claims.visits:
@@ -72,7 +73,7 @@ def check_archive(
     _compare_files(files, run, proof, summary)
     if game:
         progress("Replaying the actions on the game")
-        _compare_game(run, game)
+        game(run)
 
     progress(f"Lean's kernel is checking {len(theorems)} theorems")
     result = judge(find_lean(), statements, evidence.proofs, [theorem.name for theorem in theorems])
@@ -163,13 +164,3 @@ def _compare_check(claimed: LeanCheck, result: LeanCheck) -> None:
         )
     if claimed.output != result.output:
         raise FalseClaim(f"{names.CHECK} misquotes Lean's output, which is:\n{result.output}")
-
-
-def _compare_game(run: Run, game: GameSource) -> None:
-    for number, play in enumerate(run.record.plays, 1):
-        if difference := first_difference(game, run.about.seed, play):
-            raise FalseClaim(f"play {number} is not what {game.id} does: {difference}")
-    if not same_game(run.about.game, game.id):
-        raise FalseClaim(f"the archive names its game {run.about.game!r:.80}, but this game is {game.id}")
-    if run.about.baselines not in (None, game.baselines):
-        raise FalseClaim(f"the score rests on other human baselines than those of {game.id}")

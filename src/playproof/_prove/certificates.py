@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
-from pydantic import Field, NonNegativeInt, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveInt, TypeAdapter, ValidationError
+
+from playproof._errors import BadInput
+from playproof._store.claims import Argument, Json
 
 type Hex = Annotated[str, Field(pattern=r"^[0-9a-f]+$")]
 
@@ -73,3 +76,18 @@ class Table:
 
 
 type Certificate = Annotated[Clash | Shortage | Cycling | Table, Field(discriminator="kind")]
+
+_ADAPTER: TypeAdapter[Certificate] = TypeAdapter(Certificate)
+
+
+def stored(certificate: Certificate) -> Json:
+    return _ADAPTER.dump_python(certificate, mode="json")
+
+
+def certificate_of(argument: Argument) -> Certificate | None:
+    if argument.certificate is None:
+        return None
+    try:
+        return _ADAPTER.validate_python(argument.certificate)
+    except ValidationError as error:
+        raise BadInput(f"claims.json has a damaged certificate: {error.errors()[0]['msg']}") from None
