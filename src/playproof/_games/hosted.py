@@ -35,7 +35,7 @@ def act(action: Action) -> Observation:
 
 
 @dataclass(frozen=True)
-class GameFile:
+class GameLoader:
     """Builds the game in a Python file: the class called `class_name`, or else its only game class."""
 
     path: Path

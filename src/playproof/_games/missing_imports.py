@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from playproof._errors import BadInput
-from playproof._games.hosted import GameFile
+from playproof._games.hosted import GameLoader
 from playproof._installation import install_command
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ _LEVELS_UP = 5  # From <project>/environment_files/<id>/<version>, with one to s
 
 
 @dataclass(frozen=True)
-class ExplainedGameFile(GameFile):
+class ExplainedGameFile(GameLoader):
     """Covers imports at the top of the file, and those made while the game is played."""
 
     def __call__(self, seed: int) -> "ARCBaseGame":

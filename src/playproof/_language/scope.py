@@ -20,7 +20,7 @@ class Special:
 type Meaning = Type | tree.Function | tree.Constant | Special
 
 
-class Names(Protocol):
+class TopLevel(Protocol):
     """The top level of a file."""
 
     def meaning(self, name: str, node: ast.AST) -> Meaning | None: ...
@@ -32,7 +32,7 @@ class Names(Protocol):
 class Scope:
     """`present` holds the names and `name.field` paths that are known not to be None."""
 
-    names: Names
+    names: TopLevel
     check_call: Callable[["Scope", ast.Call, Type | None], tree.Expression]
     """Calls are built from expressions and may stand in them, so expressions reach their checker here."""
     type_parameters: tuple[Variable, ...] = ()

@@ -13,14 +13,14 @@ from playproof._language.types import EnumType, Fixed, Maybe, Type
 def function_body(scope: Scope, node: ast.FunctionDef, result: Type) -> tree.Block:
     body = node.body[1:] if ast.get_docstring(node) is not None else node.body
     scope = replace(scope, assigned_somewhere=frozenset(_assigned(body)))
-    block, _ = _Body(result).block(scope, body)
+    block, _ = _Enclosing(result).block(scope, body)
     if tree.falls_through(block):
         raise refuse(node, f"`{node.name}` can end without a `return`")
     return block
 
 
 @dataclass(frozen=True)
-class _Body:
+class _Enclosing:
     result: Type
     in_loop: bool = False
 

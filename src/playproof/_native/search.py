@@ -29,7 +29,7 @@ class Counts(ctypes.Structure):
     )
 
 
-class _Node(ctypes.Structure):
+class _NodeHead(ctypes.Structure):
     """The head of `Node` in seen.h."""
 
     _fields_ = (
@@ -45,7 +45,7 @@ _SIGNATURES = {
     "search_start": (c_int, c_void_p, c_char_p, POINTER(c_int64)),
     "search_run": (c_int, c_void_p, c_int64, c_double),
     "search_counts": (POINTER(Counts), c_void_p),
-    "search_node": (POINTER(_Node), c_void_p, c_uint32),
+    "search_node": (POINTER(_NodeHead), c_void_p, c_uint32),
     "search_sample": (c_int64, c_void_p, POINTER(c_uint32), c_int64),
     "search_free": (None, c_void_p),
 }
@@ -118,8 +118,8 @@ class NativeSearch:
     def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
         self._library.search_free(self._search)
 
-    def _node(self, node_id: int) -> _Node:
-        node: _Node = self._library.search_node(self._search, node_id).contents
+    def _node(self, node_id: int) -> _NodeHead:
+        node: _NodeHead = self._library.search_node(self._search, node_id).contents
         return node
 
     def _compared(self, node_id: int) -> Fields:

@@ -6,7 +6,7 @@ import math
 
 from PIL import Image, ImageDraw
 
-from playproof._page.positions import Position, positions_of
+from playproof._page.positions import ReplayPosition, positions_of
 from playproof._record.screens import PALETTE, SIDE, Screen
 from playproof._record.steps import CLICK_ID, Outcome, Record
 
@@ -40,7 +40,7 @@ def replay_gif(record: Record) -> bytes:
     return buffer.getvalue()
 
 
-def _frame(position: Position) -> Image.Image:
+def _frame(position: ReplayPosition) -> Image.Image:
     image = _image(position.screen).resize((SIDE * GIF_SCALE,) * 2, Image.Resampling.NEAREST)
     if position.step and position.step.action.id == CLICK_ID:
         centre = [(coordinate + 0.5) * GIF_SCALE for coordinate in position.step.action[1:]]

@@ -5,7 +5,7 @@ from copy import deepcopy
 
 from playproof._page.analysis import ModelAnalysis, ModelView
 from playproof._page.pictures import PictureTable
-from playproof._page.positions import Position
+from playproof._page.positions import ReplayPosition
 from playproof._record.book import Book, Moment
 from playproof._record.screens import PALETTE
 from playproof._record.steps import Outcome
@@ -14,7 +14,9 @@ from playproof._store.claims import Json
 _BYTES_WITH_FRAMES = 3 << 20
 
 
-def page_data(positions: Sequence[Position], book: Book, analysis: ModelAnalysis | None) -> dict[str, Json]:
+def page_data(
+    positions: Sequence[ReplayPosition], book: Book, analysis: ModelAnalysis | None
+) -> dict[str, Json]:
     """Animation frames are left out, and `framesLeftOut` is set, if they would make the page too heavy."""
     pictures = deepcopy(analysis.pictures) if analysis else PictureTable()
     surprises, views = set(book.surprises), analysis.views if analysis else [None] * len(positions)
@@ -44,7 +46,7 @@ def page_data(positions: Sequence[Position], book: Book, analysis: ModelAnalysis
 
 
 def _row(
-    position: Position, view: ModelView | None, pictures: PictureTable, surprises: set[Moment]
+    position: ReplayPosition, view: ModelView | None, pictures: PictureTable, surprises: set[Moment]
 ) -> dict[str, Json]:
     """What is false or empty is left out."""
     row: dict[str, Json] = {"play": position.play, "level": position.level, "winning": int(position.winning)}

@@ -8,7 +8,7 @@ from playproof._record.steps import Record, Step
 
 
 @dataclass(frozen=True)
-class Position:
+class ReplayPosition:
     """`step` is None on an opening screen. `frames` are the animation that leads here."""
 
     play: int
@@ -19,7 +19,7 @@ class Position:
     winning: bool
 
 
-def positions_of(record: Record) -> Iterator[Position]:
+def positions_of(record: Record) -> Iterator[ReplayPosition]:
     """The winning run is each level's first winning attempt, with the screen that it starts from."""
     won: set[int] = set()
     for number, play in enumerate(record.plays, 1):
@@ -28,11 +28,11 @@ def positions_of(record: Record) -> Iterator[Position]:
             first_win = visit.cleared and visit.level not in won
             won.update([visit.level] * visit.cleared)
             start = len(visit.steps) - len(visit.last_attempt)
-            yield Position(number, visit.level, None, visit.opening, leftover, first_win and not start)
+            yield ReplayPosition(number, visit.level, None, visit.opening, leftover, first_win and not start)
             for count, step in enumerate(visit.steps, 1):
                 frames = step.after.frames
                 settled = len(frames) - 1 - frames[::-1].index(step.settled)
                 leftover = frames[settled + 1 : -1]
-                yield Position(
+                yield ReplayPosition(
                     number, visit.level, step, step.settled, frames[:settled], first_win and count >= start
                 )

@@ -17,7 +17,7 @@ _CONFLICTS_AT_A_TIME = 20_000
 
 
 @dataclass(frozen=True)
-class Puzzle:
+class CyclicPuzzle:
     """`moves` lists the cells that each move advances, and `allowed` the phases that a cell may end in."""
 
     period: int
@@ -29,7 +29,7 @@ class Puzzle:
 
 def puzzle_of(
     model: Model, shape: Cyclic, board: Fields, state: Fields, moves: Iterable[Aimed]
-) -> Puzzle | None:
+) -> CyclicPuzzle | None:
     run = model.runner.function
     writers = [(rule, found) for rule, found in zip(model.rules, shape.rules) if found]
     periods = {run(found.period)(board, state, Aimed(0)) for _, found in writers}
@@ -52,10 +52,10 @@ def puzzle_of(
     groups = run(shape.wanted.groups)(board, state) if shape.wanted.groups else ()
     if any(cell not in range(len(phases)) for cells in (allowed, *groups) for cell in cells):
         return None
-    return Puzzle(period, phases, table, allowed, groups)
+    return CyclicPuzzle(period, phases, table, allowed, groups)
 
 
-def fewest(puzzle: Puzzle, deadline: float = inf) -> tuple[int, ...] | Exhausted | OutOfBudget:
+def fewest(puzzle: CyclicPuzzle, deadline: float = inf) -> tuple[int, ...] | Exhausted | OutOfBudget:
     """How often to play each move. If the solver tires while improving on a solution, that one is given."""
     from pysat.card import ITotalizer
     from pysat.solvers import Solver
@@ -87,7 +87,7 @@ def fewest(puzzle: Puzzle, deadline: float = inf) -> tuple[int, ...] | Exhausted
 class _Formula:
     """Each number modulo the period is a row of variables, exactly one of them true."""
 
-    def __init__(self, puzzle: Puzzle) -> None:
+    def __init__(self, puzzle: CyclicPuzzle) -> None:
         self._period = puzzle.period
         self.top = 0
         self.clauses: list[list[int]] = []
@@ -118,7 +118,7 @@ class _Formula:
             self.clauses.append([-count[value], flag if value > index else -flag])
         return flags
 
-    def _end(self, puzzle: Puzzle, cell: int, counts: Sequence[Sequence[int]]) -> list[int]:
+    def _end(self, puzzle: CyclicPuzzle, cell: int, counts: Sequence[Sequence[int]]) -> list[int]:
         phase = self._number()
         self.clauses.append([phase[puzzle.phases[cell]]])
         for move, count in zip(puzzle.moves, counts):

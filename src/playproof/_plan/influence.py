@@ -14,13 +14,13 @@ A field that bears on it in any other way is there with both signs. False counts
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class Leaf:
     """A value other than a state. One object stands for one value, so a field passed on is known by it."""
 
     signs: Signs = frozenset()
 
 
-type Traced = Part | tuple[Part, ...]
+type Traced = Leaf | tuple[Leaf, ...]
 """A state is traced field by field."""
 type _Variables = dict[str, Traced]
 
@@ -33,16 +33,16 @@ _DIRECTIONS = {
 }
 
 
-def given_state(state: RecordType) -> tuple[Part, ...]:
-    return tuple(Part(frozenset({(position, 1)})) for position in range(len(state.fields)))
+def given_state(state: RecordType) -> tuple[Leaf, ...]:
+    return tuple(Leaf(frozenset({(position, 1)})) for position in range(len(state.fields)))
 
 
 def signs_of(value: Traced) -> Signs:
-    return value.signs if isinstance(value, Part) else mixed([value])
+    return value.signs if isinstance(value, Leaf) else mixed([value])
 
 
 def mixed(values: Iterable[Traced]) -> Signs:
-    parts = [part for value in values for part in ((value,) if isinstance(value, Part) else value)]
+    parts = [part for value in values for part in ((value,) if isinstance(value, Leaf) else value)]
     return frozenset((position, sign) for part in parts for position, _ in part.signs for sign in (1, -1))
 
 
@@ -51,23 +51,23 @@ def either(control: Signs, options: Sequence[Traced]) -> Traced:
     if all(option is options[0] for option in options):
         return options[0]
     if not (states := [option for option in options if isinstance(option, tuple)]):
-        return Part(control.union(*map(signs_of, options)))
+        return Leaf(control.union(*map(signs_of, options)))
     columns = zip(*(_fields(option, len(states[0])) for option in options))
     return tuple(_part(either(control, column)) for column in columns)
 
 
 def trace(function: tree.Function, arguments: Sequence[Traced], state: RecordType) -> Traced:
     if function.native or not (function.result is state or any(isinstance(a, tuple) for a in arguments)):
-        return Part(mixed(arguments))
+        return Leaf(mixed(arguments))
     return _Tracer(state).result(function, arguments)
 
 
-def _part(value: Traced) -> Part:
-    return value if isinstance(value, Part) else Part(mixed([value]))
+def _part(value: Traced) -> Leaf:
+    return value if isinstance(value, Leaf) else Leaf(mixed([value]))
 
 
-def _fields(value: Traced, count: int) -> tuple[Part, ...]:
-    return value if isinstance(value, tuple) else tuple(Part(mixed([value])) for _ in range(count))
+def _fields(value: Traced, count: int) -> tuple[Leaf, ...]:
+    return value if isinstance(value, tuple) else tuple(Leaf(mixed([value])) for _ in range(count))
 
 
 class _Tracer:
@@ -111,7 +111,7 @@ class _Tracer:
         while True:
             ends: list[_Variables] = [now]
             known = self._control, _summary(now, before)
-            ends.append(self._block(statement.body, now | _bound(statement.pattern, Part(source)), ends))
+            ends.append(self._block(statement.body, now | _bound(statement.pattern, Leaf(source)), ends))
             now = {name: either(source | self._control, [end[name] for end in ends]) for name in before}
             if known == (self._control, _summary(now, before)):
                 return now
@@ -131,13 +131,13 @@ class _Tracer:
                 return variables[name]
             case tree.Field(_, base, position):
                 (whole,) = of([base])
-                return whole[position] if isinstance(whole, tuple) else Part(mixed([whole]))
+                return whole[position] if isinstance(whole, tuple) else Leaf(mixed([whole]))
             case tree.Build(kind, items):
-                return tuple(map(_part, of(items))) if kind is self._state else Part(mixed(of(items)))
+                return tuple(map(_part, of(items))) if kind is self._state else Leaf(mixed(of(items)))
             case tree.Replace(kind, base, changes):
                 whole, *new = of([base, *(value for _, value in changes)])
                 if kind is not self._state:
-                    return Part(mixed([whole, *new]))
+                    return Leaf(mixed([whole, *new]))
                 parts = dict(zip(self._state.fields, _fields(whole, len(self._state.fields))))
                 return tuple((parts | dict(zip(dict(changes), map(_part, new)))).values())
             case tree.Call(_, function, arguments):
@@ -147,27 +147,27 @@ class _Tracer:
             case tree.Primitive(_, name, arguments):
                 return _operated(_directions(name, arguments), of(arguments))
             case tree.Comprehension():
-                return Part(self._comprehension(node, variables))
-        return Part()
+                return Leaf(self._comprehension(node, variables))
+        return Leaf()
 
     def _comprehension(self, node: tree.Comprehension, variables: _Variables) -> Signs:
         signs: Signs = frozenset()
         for clause in node.clauses:
             signs |= mixed([self._value(clause.source, variables)])
-            variables = variables | _bound(clause.pattern, Part(signs))
+            variables = variables | _bound(clause.pattern, Leaf(signs))
             signs |= mixed(self._value(condition, variables) for condition in clause.conditions)
         return signs | mixed([self._value(node.element, variables)])
 
 
 def _bound(pattern: tree.Pattern, value: Traced) -> _Variables:
-    return {pattern.name: value} if pattern.name else {name: Part(mixed([value])) for name in pattern.names}
+    return {pattern.name: value} if pattern.name else {name: Leaf(mixed([value])) for name in pattern.names}
 
 
 def _summary(variables: _Variables, before: _Variables) -> list[tuple[Signs, bool]]:
     """All that is known of each variable: what bears on it, and whether it is still as it was."""
     summary: list[tuple[Signs, bool]] = []
     for name, value in variables.items():
-        parts, old = ([whole] if isinstance(whole, Part) else whole for whole in (value, before[name]))
+        parts, old = ([whole] if isinstance(whole, Leaf) else whole for whole in (value, before[name]))
         summary += [(part.signs, part is old[min(at, len(old) - 1)]) for at, part in enumerate(parts)]
     return summary
 
@@ -180,8 +180,8 @@ def _directions(name: str, arguments: Sequence[tree.Expression]) -> tuple[int, .
     return _DIRECTIONS.get(name)
 
 
-def _operated(directions: tuple[int, ...] | None, values: list[Traced]) -> Part:
+def _operated(directions: tuple[int, ...] | None, values: list[Traced]) -> Leaf:
     if directions is None:
-        return Part(mixed(values))
+        return Leaf(mixed(values))
     pairs = zip(directions, values)
-    return Part(frozenset((field, sign * way) for way, value in pairs for field, sign in signs_of(value)))
+    return Leaf(frozenset((field, sign * way) for way, value in pairs for field, sign in signs_of(value)))

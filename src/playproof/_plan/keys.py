@@ -8,7 +8,7 @@ from playproof._language.program import Program
 from playproof._language.rules import Guarded
 from playproof._language.types import INT
 from playproof._native import StateKey
-from playproof._plan.influence import Part, Signs, either, given_state, mixed, signs_of, trace
+from playproof._plan.influence import Leaf, Signs, either, given_state, mixed, signs_of, trace
 
 _ORDERINGS = ("<", "<=", ">", ">=")
 
@@ -63,13 +63,13 @@ class FieldRoles:
 
     def _signs(self, function: tree.Function) -> Signs:
         state = self._program.state
-        return signs_of(trace(function, (Part(), given_state(state)), state))
+        return signs_of(trace(function, (Leaf(), given_state(state)), state))
 
     def _after_a_step(self) -> list[Signs]:
         kind = self._program.state
         state = given_state(kind)
         for rule in self._rules:
-            guard, after = (trace(part, (Part(), state, Part()), kind) for part in (rule.guard, rule.body))
+            guard, after = (trace(part, (Leaf(), state, Leaf()), kind) for part in (rule.guard, rule.body))
             merged = either(mixed([guard]), [state, after])
             assert isinstance(merged, tuple)
             state = merged

@@ -18,7 +18,7 @@ from playproof._record.steps import RESET, Action
 _ALGEBRA_SHARE = 0.7
 
 
-class Start(NamedTuple):
+class SearchStart(NamedTuple):
     """A state to search from, and the actions that lead there."""
 
     lead: tuple[Action, ...]
@@ -49,14 +49,14 @@ class Attempt:
 
 def starts_of(
     model: Model, level: Level, now: tuple[Level, Fields], *, may_go_on: bool, may_reset: bool
-) -> list[Start]:
+) -> list[SearchStart]:
     """`level` is what a reset goes back to."""
-    here, anew = Start((), *now), Start((RESET,), level, model.enter(*level, now[1]))
+    here, anew = SearchStart((), *now), SearchStart((RESET,), level, model.enter(*level, now[1]))
     return [here] * may_go_on + [anew] * (may_reset and not (may_go_on and here[1:] == anew[1:]))
 
 
 def plan_level_by(
-    deadline: float, model: Model, starts: Sequence[Start], offered: Collection[int], guidance: Guidance
+    deadline: float, model: Model, starts: Sequence[SearchStart], offered: Collection[int], guidance: Guidance
 ) -> Attempt:
     """The starts share the time to the deadline, which is a reading of `time.monotonic`."""
     steering = guidance.steering_for(model.program)

@@ -41,7 +41,7 @@ def find_cycling(model: Model, level: Level, start: Fields, limit: int | None, n
     }
     reasons = []
     for pick in (_widest_move, _most_forced_move):
-        search = _Search(puzzle.period, moves, limit, pick, nodes)
+        search = _CycleSearch(puzzle.period, moves, limit, pick, nodes)
         try:
             reasons.append(search.reason([move for move in moves if needs.keys() & set(move)], needs, 0))
         except _GiveUp:
@@ -68,7 +68,7 @@ def _most_forced_move(free: list[Move], needs: Needs) -> Move:
 
 
 @dataclass
-class _Search:
+class _CycleSearch:
     period: int
     moves: tuple[Move, ...]
     limit: int | None

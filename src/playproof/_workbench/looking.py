@@ -37,7 +37,7 @@ class ViewRequest:
 
 
 @dataclass(frozen=True)
-class _Moment:
+class _Chosen:
     """`play` ends at the moment. `step` is None on a level's opening screen."""
 
     play: Play
@@ -78,7 +78,7 @@ def status_text(latest: Observation) -> str:
     return f"{level}. Actions on offer: {' '.join(map(str, latest.available_actions))}."
 
 
-def _moment(play: Play, request: ViewRequest) -> _Moment:
+def _moment(play: Play, request: ViewRequest) -> _Chosen:
     number = len(play.steps) if request.step is None else request.step
     if request.level is not None:
         starts = [
@@ -97,11 +97,11 @@ def _moment(play: Play, request: ViewRequest) -> _Moment:
     if request.frame is not None:
         if not 1 <= request.frame <= len(play.latest.frames):
             raise BadInput(f"there is no frame {request.frame}: step {number} has {len(play.latest.frames)}")
-        return _Moment(play, step, play.latest.frames[request.frame - 1])
-    return _Moment(play, step, step.settled if step and request.step is not None else play.latest.screen)
+        return _Chosen(play, step, play.latest.frames[request.frame - 1])
+    return _Chosen(play, step, step.settled if step and request.step is not None else play.latest.screen)
 
 
-def _heading(whole: Play, moment: _Moment, request: ViewRequest) -> str:
+def _heading(whole: Play, moment: _Chosen, request: ViewRequest) -> str:
     head = f"Step {len(moment.play.steps):,} of {len(whole.steps):,}"
     if step := moment.step:
         head += f": {step.action} on level {step.level}, {step.outcome}"
@@ -113,7 +113,7 @@ def _heading(whole: Play, moment: _Moment, request: ViewRequest) -> str:
     return f"{head}. {status_text(moment.play.latest)}"
 
 
-def _view(view: str, run: Run, moment: _Moment, request: ViewRequest, region: Box) -> str:
+def _view(view: str, run: Run, moment: _Chosen, request: ViewRequest, region: Box) -> str:
     step = moment.step
     match view:
         case "screen":
@@ -148,7 +148,7 @@ def _view(view: str, run: Run, moment: _Moment, request: ViewRequest, region: Bo
     return views.changes_text(step.before.screen, step.settled, region)
 
 
-def _history(play: Play, moment: _Moment, request: ViewRequest) -> str:
+def _history(play: Play, moment: _Chosen, request: ViewRequest) -> str:
     """The steps from the one asked for, or else the latest."""
     lines = [
         f"Level {visit.level}: steps {visit.steps[0].number}-{visit.steps[-1].number}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from playproof._games.practice.puzzle import Canvas, Cell, Lattice, PracticeGame, blank, cells, stencil
+from playproof._games.practice.puzzle import Canvas, Cell, CellLayout, PracticeGame, blank, cells, stencil
 from playproof._record.steps import CLICK_ID, Action
 
 GROUND, TRACK, BUTTON, ARROW = 0, 1, 4, 10
@@ -47,8 +47,8 @@ class CarouselLevel:
     budget = None
 
     @cached_property
-    def lattice(self) -> Lattice:
-        return Lattice.centred(self.rows, side=6, gap=2, above=1, below=1)
+    def lattice(self) -> CellLayout:
+        return CellLayout.centred(self.rows, side=6, gap=2, above=1, below=1)
 
     @cached_property
     def slots(self) -> dict[Cell, int]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from playproof._games.practice.puzzle import (
     Canvas,
     Cell,
-    Lattice,
+    CellLayout,
     PracticeGame,
     blank,
     cells,
@@ -42,8 +42,8 @@ class CrateLevel:
     moves = tuple(Action(key) for key in DIRECTIONS)
 
     @cached_property
-    def lattice(self) -> Lattice:
-        return Lattice.centred(self.rows, side=6, gap=0, below=4)
+    def lattice(self) -> CellLayout:
+        return CellLayout.centred(self.rows, side=6, gap=0, below=4)
 
     @cached_property
     def floor(self) -> frozenset[Cell]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from playproof._games.practice.puzzle import Canvas, Cell, Lattice, PracticeGame, blank, cells, draw_bar
+from playproof._games.practice.puzzle import Canvas, Cell, CellLayout, PracticeGame, blank, cells, draw_bar
 from playproof._record.screens import SIDE
 from playproof._record.steps import CLICK_ID, Action
 
@@ -31,8 +31,8 @@ class LanternLevel:
     side: int = 9
 
     @cached_property
-    def lattice(self) -> Lattice:
-        return Lattice.centred(self.rows, side=self.side, gap=2, above=3, below=SIDE - LEGEND_TOP + 2)
+    def lattice(self) -> CellLayout:
+        return CellLayout.centred(self.rows, side=self.side, gap=2, above=3, below=SIDE - LEGEND_TOP + 2)
 
     @cached_property
     def tiles(self) -> dict[Cell, int]:

@@ -97,7 +97,7 @@ class _Painter[S: Hashable](RenderableUserDisplay):
         return self._game.puzzle.draw(self._game.state, self._game.spent)
 
 
-class Lattice(NamedTuple):
+class CellLayout(NamedTuple):
     """Square cells of `side` pixels, `pitch` apart, with the first at (`left`, `top`)."""
 
     left: int
@@ -108,7 +108,7 @@ class Lattice(NamedTuple):
     @classmethod
     def centred(
         cls, rows: Sequence[str], *, side: int, gap: int, above: int = 0, below: int = 0
-    ) -> "Lattice":
+    ) -> "CellLayout":
         """In the middle of the screen, less some rows of pixels above and below."""
         pitch = side + gap
         spare_x = SIDE - (max(map(len, rows)) * pitch - gap)
