@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -144,3 +145,18 @@ def test_a_cache_that_is_too_small_or_no_folder_is_named(tmp_path, monkeypatch, 
     monkeypatch.setenv("PLAYPROOF_CACHE", str(channel))
     with pytest.raises(LeanUnavailable, match="cannot install Lean into"):
         ensure_toolchain()
+
+
+def test_a_crash_of_the_installers_library_at_exit_reaches_nobody(tmp_path, channel):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import atexit, os, sys\natexit.register(lambda: 'rattler' in sys.modules and os._exit(139))\n"
+    )
+    program = """if True:
+        import sys
+        from playproof._lean import toolchain
+        toolchain.CHANNEL, toolchain._DISK_BYTES = sys.argv[1], 1
+        toolchain.ensure_toolchain()
+    """
+    env = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])}
+    assert subprocess.run([sys.executable, "-c", program, toolchain.CHANNEL], env=env).returncode == 0
+    assert find_toolchain() is not None

@@ -9,9 +9,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import IO
 
 from playproof._errors import LeanUnavailable
-from playproof._lean import LEAN_VERSION
+from playproof._lean import LEAN_VERSION, download
 
 CHANNEL = "conda-forge"
 
@@ -53,7 +54,7 @@ def ensure_toolchain() -> Toolchain:
             except BlockingIOError:
                 print("Waiting for another process to finish installing Lean.", file=sys.stderr)
                 fcntl.flock(lock, fcntl.LOCK_EX)
-            return _installed() or _install()
+            return _installed() or _install(lock)
     except OSError as error:
         raise LeanUnavailable(
             f"cannot install Lean into {cache_folder()}: {error.strerror}. {_ELSEWHERE}"
@@ -120,10 +121,8 @@ def _banner(lean: Path, _modified: int) -> str:
     return answer.stdout.decode(errors="replace").strip()
 
 
-def _install() -> Toolchain:
+def _install(lock: IO[str]) -> Toolchain:
     """Whatever an interrupted install left is cleared, except the packages that it had fetched whole."""
-    import asyncio
-
     prefix, downloads = _prefix(), cache_folder() / "downloads"
     shutil.rmtree(prefix, ignore_errors=True)
     if not downloads.exists() and (free := shutil.disk_usage(cache_folder()).free) < _DISK_BYTES:
@@ -131,36 +130,17 @@ def _install() -> Toolchain:
             f"Lean needs {_DISK_BYTES / 1e9:.1f} GB in {cache_folder()}, and {free / 1e9:.1f} GB is free. "
             + _ELSEWHERE
         )
-    try:
-        asyncio.run(_fetch(prefix, downloads))
-    except Exception as error:  # py-rattler's errors share no base class.
-        reason = " ".join(str(error).split())
-        raise LeanUnavailable(
-            f"cannot install Lean {LEAN_VERSION} from {CHANNEL}: {reason}. {_ADVICE}"
-        ) from None
+    arguments = (CHANNEL, LEAN_VERSION, str(prefix), str(downloads), str(_DISK_BYTES))
+    # It holds the lock as its input, so that no second install starts if it outlives us.
+    fetched = subprocess.run(
+        [sys.executable, "-P", download.__file__, *arguments], stdin=lock, stdout=subprocess.PIPE
+    )
+    if fetched.returncode:
+        reason = " ".join(fetched.stdout.decode(errors="replace").split()) or f"status {fetched.returncode}"
+        raise LeanUnavailable(f"cannot install Lean {LEAN_VERSION} from {CHANNEL}: {reason}. {_ADVICE}")
     shutil.rmtree(downloads, ignore_errors=True)
     if fault := _fault(prefix / "bin" / "lean"):
         raise LeanUnavailable(f"Lean was installed into {prefix}, but {fault}. {_ADVICE}")
     (prefix / _COMPLETE).touch()
     print(f"Lean {LEAN_VERSION} is installed.", file=sys.stderr)
     return _beside(prefix / "bin" / "lean")
-
-
-async def _fetch(prefix: Path, downloads: Path) -> None:
-    from rattler import Gateway, VirtualPackage, install, solve
-
-    print(f"Lean {LEAN_VERSION} was not found. Looking it up on {CHANNEL}.", file=sys.stderr)
-    records = await solve(
-        [CHANNEL],
-        [f"lean4 =={LEAN_VERSION}"],
-        gateway=Gateway(cache_dir=downloads / "index"),
-        virtual_packages=VirtualPackage.detect(),
-    )
-    megabytes = sum(record.size or 0 for record in records) / 1e6
-    print(
-        f"Installing it once into {prefix}: "
-        f"{megabytes:,.0f} MB to download, {_DISK_BYTES / 1e9:.1f} GB on disk.",
-        file=sys.stderr,
-    )
-    # py-rattler draws its progress bars on standard error, if that is a terminal.
-    await install(records, prefix, cache_dir=downloads / "packages", show_progress=True)
