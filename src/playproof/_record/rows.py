@@ -115,10 +115,11 @@ def _observation(data: dict[str, Any], screens: dict[Screen, Screen]) -> Observa
         raise Malformed(f"state is {shown(data.get('state'))}, not one of {', '.join(_STATES)}")
     if not isinstance(offered, list):
         raise Malformed(f"available_actions is {shown(offered)}, not a list")
+    seen = tuple(screens.setdefault(screen, screen) for screen in map(parse_screen, frames))
     completed = _count("levels_completed", data.get("levels_completed", data.get("score")))
     levels = _count("win_levels", data.get("win_levels", data.get("win_score", 0)))
     return Observation(
-        frames=tuple(screens.setdefault(screen, screen) for screen in map(parse_screen, frames)),
+        frames=seen,
         state="WIN" if state == ENDED and 0 < levels <= completed else _STATES[state],
         levels_completed=completed,
         win_levels=levels,

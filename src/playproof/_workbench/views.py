@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playproof._language.model import picture_of
+from playproof._record.blank_wins import blank_wins_note, is_blank_win
 from playproof._record.screens import PALETTE, SIDE, Screen, as_grid
 from playproof._record.steps import Step
 from playproof._workbench.reply import at_most, counted
@@ -97,6 +98,7 @@ def animation_text(step: Step, region: Box = WHOLE_SCREEN) -> str:
 def step_line(step: Step) -> str:
     frames = f", {len(step.after.frames)} frames" if len(step.after.frames) > 1 else ""
     outcome = "" if step.outcome == "playing" else f" LEVEL {step.outcome.upper()}"
+    outcome += f" ({blank_wins_note([step.level])})" if is_blank_win(step) else ""
     return f"{step.number}. {step.action}{frames}: {changes_line(step.before.screen, step.settled)}{outcome}"
 
 
