@@ -1,5 +1,6 @@
 """The toolkit's own server on 127.0.0.1, behind a front that can lose requests and answers."""
 
+import json
 import logging
 import threading
 from collections import defaultdict, deque
@@ -10,6 +11,7 @@ from types import SimpleNamespace
 from outside_kit import stairs
 
 KEY = "test-key"
+NOT_FOUND = (400, {"error": "SERVER_ERROR", "message": "game stairs-v1 not found"})
 
 
 def _toolkit_app(folder, competition):
@@ -37,7 +39,10 @@ def _toolkit_app(folder, competition):
 
 
 class _Front(BaseHTTPRequestHandler):
-    """A fault is a status to answer with, "request" or "answer" to lose one, or "twice" to double it."""
+    """A fault is a status to answer with, "request" or "answer" to lose one, or "twice" to double it.
+
+    A pair is a status and its JSON, and a dictionary replaces fields of the real answer.
+    """
 
     def do_GET(self):
         state, path = self.server.state, self.path.removeprefix("/api/")
@@ -46,13 +51,18 @@ class _Front(BaseHTTPRequestHandler):
         state.asked.append(path)
         if path.startswith("cmd/") and self.headers.get("Cookie") != "route=this-server":
             fault = 400
-        if isinstance(fault, int):
-            self._answer(fault, b"{}", [("Retry-After", "0"), ("Location", "/elsewhere")])
+        if isinstance(fault, int | tuple):
+            status, said = fault if isinstance(fault, tuple) else (fault, {})
+            headers = [("Retry-After", "0"), ("Location", f"/elsewhere{self.path}")]
+            self._answer(status, json.dumps(said).encode(), headers)
             return
+        changes, fault = (fault, None) if isinstance(fault, dict) else (None, fault)
         for _ in range({"request": 0, "twice": 2}.get(fault, 1)):
             state.carried_out.append(path)
             client = state.app.test_client(use_cookies=False)
             reply = client.open(self.path, method=self.command, headers=self.headers.items(), data=body)
+        if changes:
+            reply.data = json.dumps(reply.json | changes)
         if fault not in ("request", "answer"):
             self._answer(reply.status_code, reply.data, [h for h in reply.headers if h[0] == "Set-Cookie"])
 

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 import time
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from types import ModuleType
 
@@ -19,6 +20,8 @@ from playproof import Action, BadInput
 from playproof._games.practice import lanterns
 from playproof._play.agent import PlayTracker
 from playproof._play.author import Author
+from playproof._play.bounded_memory import BoundedPlayer
+from playproof._play.built_in import LearningPlayer, RandomPlayer
 from playproof._play.time_limits import TimeLimitedPlayer
 from playproof._record.steps import RESET, Play, Record
 from playproof.kaggle import KaggleAgent
@@ -200,3 +203,44 @@ def test_a_kaggle_agent_is_done_when_time_is_up(monkeypatch):
     assert not agent.is_done([], FrameData())
     monkeypatch.setattr("playproof.kaggle._IMPORTED", time.monotonic() - agent.MAX_SECONDS)
     assert agent.is_done([], FrameData())
+
+
+def test_a_kaggle_agents_memory_stays_flat(monkeypatch):
+    monkeypatch.setattr("playproof._child.Child.call", lambda *_, seconds: Action(1))
+    agent, frames, held, chance = Entry(), [], [], np.random.default_rng(0)
+    tracemalloc.start()
+    for _ in range(300):
+        frame = chance.integers(16, size=(2, 64, 64)).tolist()
+        frames.append({"frame": frame, "state": "NOT_FINISHED", "levels_completed": 0, "win_levels": 2})
+        agent.choose_action(frames, frames[-1])
+        held.append(tracemalloc.get_traced_memory()[0])
+    tracemalloc.stop()
+    assert held[-1] - held[50] < 100_000  # The frames between them take 2 MB even as bytes.
+
+
+def test_a_full_memory_is_emptied_at_a_levels_start_and_the_learner_plays_on(monkeypatch):
+    monkeypatch.setattr("playproof._play.bounded_memory.MAX_HELD", 40)
+    plays = []
+
+    class Watched(LearningPlayer):
+        def choose(self, play):
+            plays.append(play)
+            assert not self.facts().faults
+            return super().choose(play)
+
+    game = Unguarded("lanterns").start(0)
+    tracker, seen = PlayTracker(lambda: BoundedPlayer(lambda: Watched(0)), latest_only=True), game.opening
+    for _ in range(50):
+        seen = game.act(tracker.act(seen))
+    openings = [play.opening for play in plays if not play.steps]
+    assert len(tracker.play.steps) == 1 and max(len(play.steps) for play in plays) < 40
+    assert len(openings) > 1 and openings[-1].levels_completed > 0
+
+
+def test_an_agent_resets_a_play_that_is_not_started():
+    game, tracker = Unguarded("crates").start(0), PlayTracker(lambda: RandomPlayer(0))
+    ended = {"frame": [], "state": "NOT_STARTED", "levels_completed": 0}
+    assert tracker.act(ended) == RESET
+    tracker.act(game.opening)
+    assert tracker.act(ended) == tracker.act(ended) == RESET
+    assert [step.outcome for step in tracker.play.steps] == ["lost"]

@@ -1,18 +1,20 @@
 """Plays on the toolkit's server, on loopback. No test here may learn another address."""
 
 import json
+import logging
 import runpy
 import sys
 import threading
 from types import SimpleNamespace
 
 import pytest
-from loopback_service import KEY, serving
+from loopback_service import KEY, NOT_FOUND, serving
 from outside_kit import EXAMPLES, Scripted, agent_named, keys_of, run_command, stairs
 
 import playproof
 from playproof import Action, BadInput, Scorecard
 from playproof._games import service as transport
+from playproof.kaggle import KaggleAgent
 
 
 @pytest.fixture(autouse=True)
@@ -20,6 +22,8 @@ def _only_loopback(monkeypatch):
     monkeypatch.setattr(transport, "OFFICIAL_URL", "http://127.0.0.1:9")
     monkeypatch.setattr(transport, "PAUSES", (0, 0, 0))
     monkeypatch.setattr("playproof._games.remote.SETTLE_SECONDS", 0)
+    monkeypatch.setattr("playproof._games.remote.FINDING_PAUSES", (0, 0))
+    monkeypatch.setattr("playproof.kaggle.PAUSES", (0, 0))
     for name, value in {
         "ARC_BASE_URL": "http://127.0.0.1:9",
         "ARC_API_KEY": KEY,
@@ -106,11 +110,82 @@ def test_a_count_that_differs_is_flagged(service, tmp_path, capsys):
     assert "the scorecard counts 3 actions on stairs-v1, and the recording has 2" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("faults", [(429, 429), ("request",), (502,)])
+@pytest.mark.parametrize("faults", [(429, 429), ("request",), (502,), (408,), (400,), (NOT_FOUND, 404)])
 def test_an_action_known_not_to_have_happened_is_sent_again(service, tmp_path, faults):
     service.faults["cmd/ACTION3"] += faults
     assert _play(tmp_path, 1, 3, 1).facts["scorecard_agrees"]
     assert _commands(service) == ["RESET", "ACTION1", "ACTION3", "ACTION1"]
+
+
+@in_competition
+def test_a_game_that_the_server_misplaces_is_asked_for_again_without_the_scorecard(service, tmp_path):
+    service.faults["cmd/RESET"].append(NOT_FOUND)
+    service.faults["cmd/ACTION3"] += [NOT_FOUND] * 2
+    service.faults["cmd/ACTION4"] += [NOT_FOUND] * 3
+    with pytest.raises(BadInput, match="400 to cmd/ACTION4: game stairs-v1 not found"):
+        _play(tmp_path, 1, 3, 1, 4)
+    assert _commands(service) == ["RESET", "ACTION1", "ACTION3", "ACTION1"]
+    assert keys_of(tmp_path / "stairs") == [1, 3, 1]
+
+
+@pytest.mark.parametrize(("status", "path"), [(301, "games"), (308, "games"), (302, "games/anonkey")])
+def test_a_service_that_has_moved_is_named_and_not_followed(service, monkeypatch, status, path):
+    if path != "games":
+        monkeypatch.delenv("ARC_API_KEY")
+    service.faults[path].append(status)
+    with pytest.raises(BadInput, match=f"answered {status}.* give --service {service.url}/elsewhere or"):
+        Scorecard().games()
+    assert service.asked == [path]
+
+
+@pytest.mark.parametrize("lacking", [{}, {"frame": []}, {"levels_completed": 0}])
+def test_a_play_that_is_not_started_has_ended_and_needs_reset(service, tmp_path, lacking):
+    service.faults["cmd/ACTION2"].append({"state": "NOT_STARTED"} | lacking)
+    assert _play(tmp_path, 1, 2, 3, 0, 1, 1).levels_cleared == 3
+    assert _commands(service) == ["RESET", "ACTION1", "ACTION2", "RESET", "ACTION1", "ACTION1"]
+
+
+class _ToolkitLoop:
+    """The competition's `Agent`, which acts through the toolkit and raises if that gives no answer."""
+
+    def __init__(self, url):
+        from arc_agi import EnvironmentInfo, RemoteEnvironmentWrapper
+        from requests.cookies import RequestsCookieJar
+
+        card = transport.Service().post("scorecard/open", {"competition_mode": True})["card_id"]
+        about, quiet = EnvironmentInfo(game_id="stairs-v1"), logging.Logger("toolkit", logging.CRITICAL)
+        cookies = RequestsCookieJar()
+        cookies.set("route", "this-server", domain="127.0.0.1")
+        self.arc_env = RemoteEnvironmentWrapper(url, about, KEY, quiet, card, master_cookie_jar=cookies)
+
+    def take_action(self, action):
+        if (answer := self.arc_env.step(action)) is None:
+            raise ValueError("no frame")
+        return answer
+
+    def main(self):
+        while not self.is_done([], self.arc_env.observation_space):
+            self.take_action(self.choose_action([], self.arc_env.observation_space))
+        return self.arc_env.observation_space.levels_completed
+
+
+@pytest.mark.parametrize(
+    ("faults", "carried_out", "levels"),
+    [
+        ([NOT_FOUND, 429], "ACTION3 ACTION1 ACTION1 ACTION1", 3),
+        (["answer"], "ACTION3 RESET ACTION1 ACTION1 ACTION1", 3),
+        ([502], "RESET ACTION1 ACTION1 ACTION1", 3),
+        ([NOT_FOUND] * 3, "", 0),
+    ],
+    ids=["not carried out", "answer lost", "unknown", "gone"],
+)
+def test_a_kaggle_agent_outlives_a_failed_request(service, monkeypatch, faults, carried_out, levels):
+    keys = iter([3, 1, 1, 1])
+    scripted = SimpleNamespace(choose=lambda _: Action(next(keys)), close=lambda: None)
+    monkeypatch.setattr("playproof.kaggle.SubprocessLearner", lambda *_: scripted)
+    service.faults["cmd/ACTION3"] += faults
+    assert type("Entry", (KaggleAgent, _ToolkitLoop), {})(service.url).main() == levels
+    assert _commands(service) == ["RESET", *carried_out.split()]
 
 
 def test_a_rate_limit_that_never_lifts_ends_the_play(service, tmp_path):
@@ -179,13 +254,10 @@ def test_what_cannot_be_played_opens_no_scorecard(service, tmp_path, monkeypatch
         playproof.play("stairs", tmp_path, online=True)
     with pytest.raises(BadInput, match="must be http"):
         Scorecard(url="file:///tmp")
-    service.faults["games"].append(302)
-    with pytest.raises(BadInput, match="answered 302"):
-        Scorecard().games()
     monkeypatch.delenv("ARC_API_KEY")
     with pytest.raises(BadInput, match="gives no anonymous key: set ARC_API_KEY"):
         _play(tmp_path)
-    assert not {"scorecard/open", "/elsewhere"} & set(service.asked)
+    assert "scorecard/open" not in service.asked
 
 
 def test_games_lists_and_downloads_even_beside_a_competition_env(service, tmp_path):

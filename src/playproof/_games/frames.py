@@ -1,6 +1,7 @@
 """The toolkit's answers as observations, whichever of its forms they take."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from playproof._errors import BadInput
 from playproof._record.rows import parse_row
@@ -18,6 +19,12 @@ def observation_of(answer: object, name: str) -> Observation | None:
     with located(name):
         row = parse_row(data | {"action_input": {"id": RESET_ID}}, "", {})
     return row.observation if row else None
+
+
+def ended_observation(answer: object, name: str, before: Observation) -> Observation:
+    """Of an answer that says NOT_STARTED, which may have no frame, and may have stopped counting levels."""
+    seen = observation_of(answer, name) or replace(before, frames=(before.screen,), state="GAME_OVER")
+    return replace(seen, levels_completed=max(seen.levels_completed, before.levels_completed))
 
 
 def field_of(answer: object, key: str) -> object:

@@ -7,17 +7,20 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from playproof._errors import BadInput
-from playproof._games.frames import field_of, observation_of
+from playproof._games.frames import ended_observation, field_of, observation_of
 from playproof._games.game import Game, refuse_if_barred
 from playproof._games.metadata import counts_of
 from playproof._games.score import usable_baselines
-from playproof._games.service import Declined, Service, Unanswered
+from playproof._games.service import Declined, Service, Unanswered, game_was_not_found
+from playproof._record.rows import ENDED, state_word
 from playproof._record.steps import CLICK_ID, RESET, Action, Observation, Play, Step
 
 SETTLE_SECONDS = 10.0
 """How long a request that got no answer is given to arrive, before the scorecard is believed."""
+FINDING_PAUSES = (0.5, 2.0, 8.0, 20.0)
 
 _SENDINGS = 3
+_PASSING = (400, 404, 409, 425)
 _NAME = re.compile(r"\w[\w.-]{0,199}", re.ASCII)
 
 
@@ -99,7 +102,7 @@ class RemoteGame(Game):
     def __init__(self, card: Card, game_id: str) -> None:
         self._card, self._name = card, f"the service's {game_id}"
         self._address: dict[str, object] = {"card_id": card.id, "game_id": game_id}
-        answer = card.service.post("cmd/RESET", self._address)
+        answer = self._posted("cmd/RESET", self._address)
         self.guid = self._address["guid"] = _name(answer, "guid")
         self.opening = self._observation(answer, RESET)
         self.answered = 0
@@ -111,7 +114,10 @@ class RemoteGame(Game):
         refuse_if_barred(action, self._tail, self._name)
         before, self._tail = self._tail.latest, None
         answer = self._sent(action)
-        after = self._observation(answer, action)
+        if state_word(field_of(answer, "state")) == ENDED:
+            after = ended_observation(answer, self._name, before)
+        else:
+            after = self._observation(answer, action)
         if after.levels_completed < before.levels_completed:
             raise BadInput(f"{self._name} took back a completed level after {action}")
         if action == RESET and field_of(field_of(answer, "action_input"), "id") not in (None, 0, "RESET"):
@@ -129,8 +135,13 @@ class RemoteGame(Game):
         body = self._address | ({"x": int(action.x), "y": int(action.y)} if action.id == CLICK_ID else {})
         for _ in range(_SENDINGS):
             try:
-                return self._card.service.post(path, body)
+                return self._posted(path, body)
             except Unanswered as error:
+                problem: BadInput = error
+            except Declined as error:
+                # A game that crashed in mid-step is "not started": it may have changed, uncounted.
+                if error.status not in _PASSING or "started" in str(error) or game_was_not_found(str(error)):
+                    raise
                 problem = error
             time.sleep(SETTLE_SECONDS)
             if (entry := self._card.entry(self.guid)) is None:
@@ -142,6 +153,17 @@ class RemoteGame(Game):
                     f"{problem}. The scorecard counted {action}, but the screen that it led to is lost"
                 )
         raise BadInput(f"{problem}, {_SENDINGS} times over")
+
+    def _posted(self, path: str, body: dict[str, object]) -> object:
+        """Sent again while the server cannot find the game. It took no action, so no scorecard is read."""
+        for pause in FINDING_PAUSES:
+            try:
+                return self._card.service.post(path, body)
+            except Declined as error:
+                if not game_was_not_found(str(error)):
+                    raise
+            time.sleep(pause)
+        return self._card.service.post(path, body)
 
     def _observation(self, answer: object, action: Action) -> Observation:
         if (seen := observation_of(answer, f"the answer of {self._name} to {action}")) is None:

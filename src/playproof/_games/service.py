@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shlex
 import socket
 import ssl
 import threading
@@ -10,7 +12,7 @@ from collections import deque
 from http.client import HTTPException
 from typing import Any
 from urllib.error import HTTPError, URLError
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 from urllib.request import HTTPCookieProcessor, HTTPRedirectHandler, Request, build_opener
 
 from playproof._errors import BadInput
@@ -22,7 +24,8 @@ ANSWER_SECONDS = 30.0
 PAUSES = (0.5, 1.0, 2.0, 4.0, 8.0, 15.0, 30.0, 60.0)
 
 _MINUTE = 60.0
-_TOO_MANY_REQUESTS = 429
+_REQUEST_TIMEOUT, _TOO_MANY_REQUESTS = 408, 429
+_GAME_NOT_FOUND = re.compile(r"\bgame\b.*\bnot found\b", re.IGNORECASE)
 _NEVER_CONNECTED = (ConnectionRefusedError, socket.gaierror)
 
 
@@ -36,6 +39,11 @@ class Declined(BadInput):
     def __init__(self, message: str, status: int = 0) -> None:
         super().__init__(message)
         self.status = status
+
+
+def game_was_not_found(said: str) -> bool:
+    """A server that has lost sight of a game for a moment says so before it acts."""
+    return bool(_GAME_NOT_FOUND.search(said))
 
 
 class _NotTaken(BadInput):
@@ -67,7 +75,9 @@ class Service:
         if self.anonymous:
             try:
                 self.key = str(self.get("games/anonkey")["api_key"])
-            except (Declined, KeyError, TypeError):
+            except (Declined, KeyError, TypeError) as error:
+                if isinstance(error, Declined) and error.status < 400:
+                    raise
                 raise BadInput(f"{self.url} gives no anonymous key: set ARC_API_KEY") from None
         if not (self.key.isascii() and self.key.isprintable()):
             raise BadInput("the API key is not printable ASCII")
@@ -118,12 +128,28 @@ class Service:
         except (OSError, HTTPException, ValueError, KeyError, TypeError, RecursionError):
             said = ""
         message = f"{self.url} answered {error.code} to {path}{said}".replace(self.key or "\0", "<key>")
+        if 300 <= error.code < 400:
+            return Declined(f"{message}. {self._redirection(path, error)}", error.code)
         if error.code == _TOO_MANY_REQUESTS:
             wait = error.headers.get("Retry-After", "")
             return _NotTaken(
                 f"{message}; the rate limit did not lift", float(wait) if wait.isdecimal() else 0
             )
-        return Unanswered(message) if error.code >= 500 else Declined(message, error.code)
+        if error.code >= 500 or error.code == _REQUEST_TIMEOUT:
+            return Unanswered(message)
+        return Declined(message, error.code)
+
+    def _redirection(self, path: str, error: HTTPError) -> str:
+        try:
+            target = urlsplit(urljoin(error.url, error.headers.get("Location", "")))
+        except ValueError:
+            return "It redirects to an unreadable address"
+        base = f"{target.scheme}://{target.netloc}{target.path.removesuffix(f'/api/{path}').rstrip('/')}"
+        moved = target.geturl().replace(self.key or "\0", "<key>")
+        return (
+            f"It has moved to {moved!r:.200}, and the key is not sent on unasked. "
+            f"If you trust that address, give --service {shlex.quote(base[:200])} or set ARC_BASE_URL"
+        )
 
     def _wait_for_turn(self) -> None:
         with self._turn:

@@ -3,17 +3,21 @@
 from collections.abc import Callable
 
 from playproof._errors import BadInput
-from playproof._games.frames import field_of, observation_of
+from playproof._games.frames import ended_observation, field_of, observation_of
 from playproof._play.author import Author
 from playproof._play.built_in import LearningPlayer
-from playproof._record.steps import RESET, Action, Observation, Play, Record
+from playproof._record.rows import ENDED, state_word
+from playproof._record.steps import RESET, Action, Observation, Play, Record, Step
 
 
 class PlayTracker[P: Author]:
-    """Builds up the play that a player needs from one observation at a time."""
+    """Builds up the play that a player needs from one observation at a time.
 
-    def __init__(self, new_player: Callable[[], P]) -> None:
-        self._new_player = new_player
+    With `latest_only`, the player is shown just the last step.
+    """
+
+    def __init__(self, new_player: Callable[[], P], *, latest_only: bool = False) -> None:
+        self._new_player, self._latest_only = new_player, latest_only
         self.player = new_player()
         self.play: Play | None = None
         self._pending: Action | None = None
@@ -21,6 +25,9 @@ class PlayTracker[P: Author]:
     def act(self, answer: object, sent: Action | None = None) -> Action | None:
         seen = answer if isinstance(answer, Observation) else observation_of(answer, "the observation")
         sent = sent or self._pending
+        if state_word(field_of(answer, "state")) == ENDED:
+            playing = self.play.latest if self.play and self.play.latest.state == "NOT_FINISHED" else None
+            seen = ended_observation(answer, "the observation", playing) if playing else None
         if seen is None:  # The game has not begun, or it ignored an action because it is over.
             self._pending = None if self.play and self.play.latest.state == "WIN" else RESET
             return self._pending
@@ -29,6 +36,9 @@ class PlayTracker[P: Author]:
         elif _restarted(self.play, sent, seen) or field_of(answer, "full_reset") is True:
             self.player.close()
             self.player, self.play = self._new_player(), Play(seen)
+        elif sent is not None and self._latest_only:
+            number = self.play.steps[-1].number + 1 if self.play.steps else 1
+            self.play = Play(self.play.opening, (Step(number, self.play.latest, sent, seen),))
         elif sent is not None:
             self.play = self.play.then(sent, seen)
         elif seen != self.play.latest:

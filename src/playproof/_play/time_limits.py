@@ -8,25 +8,28 @@ from playproof._child import Child
 from playproof._errors import PlayproofError
 from playproof._inputs import warn
 from playproof._play.author import Author, WrittenModel
+from playproof._play.bounded_memory import BoundedPlayer
 from playproof._play.built_in import ExploringPlayer, LearningPlayer, RandomPlayer
 from playproof._progress import Progress
-from playproof._record.steps import Action, Observation, Play, Record
+from playproof._record.steps import Action, Play, Record
 from playproof._store.facts import Facts, Stop
 
 _MEMORY_BYTES = 4 << 30
 
-_in_child: tuple[LearningPlayer, Play] | None = None
+_in_child: BoundedPlayer | None = None
 
 
 class SubprocessLearner(Author):
-    """The learner in a process of its own, with the explorer to play on if it fails or overruns."""
+    """The learner in a process of its own, with the explorer to play on if it fails or overruns.
+
+    It needs to be shown only each latest step.
+    """
 
     def __init__(self, seed: int, cpu_seconds: float, move_seconds: float, deadline: float) -> None:
         self._learning = seed, cpu_seconds
         self._move_seconds, self._deadline = move_seconds, deadline
         self._child: Child | None = Child("the learner", memory_bytes=_MEMORY_BYTES)
-        self._explorer, self._random = ExploringPlayer(seed), RandomPlayer(seed)
-        self._told = 0
+        self._explorer, self._random = BoundedPlayer(lambda: ExploringPlayer(seed)), RandomPlayer(seed)
 
     def choose(self, play: Play) -> Action | None:
         return self._chosen(play) or self._random.choose(play)
@@ -41,26 +44,20 @@ class SubprocessLearner(Author):
             return None
         if self._child is None:
             return self._explorer.choose(play)
-        news, self._told = [(step.action, step.after) for step in play.steps[self._told :]], len(play.steps)
         try:
-            return self._child.call(
-                _choose, *self._learning, play.opening, news, seconds=min(left, self._move_seconds)
-            )
+            return self._child.call(_choose, *self._learning, play, seconds=min(left, self._move_seconds))
         except (PlayproofError, OSError) as error:
             warn(f"{error}; the explorer takes over")
             self.close()
             return self._chosen(play)
 
 
-def _choose(
-    seed: int, seconds: float, opening: Observation, news: list[tuple[Action, Observation]]
-) -> Action | None:
+def _choose(seed: int, seconds: float, play: Play) -> Action | None:
     global _in_child
-    learner, play = _in_child or (LearningPlayer(seed, seconds), Play(opening))
-    for action, after in news:
-        play = play.then(action, after)
-    _in_child = learner, play
-    return learner.choose(play)
+    _in_child = _in_child or BoundedPlayer(
+        lambda: LearningPlayer(seed, max(0, seconds - time.process_time()))
+    )
+    return _in_child.choose(play)
 
 
 class TimeLimitedPlayer(Author):
