@@ -77,7 +77,7 @@ def test_screens_that_are_not_screens(tmp_path):
     (tmp_path / "cut.png").write_bytes((tmp_path / "one.png").read_bytes()[:60])
     causes = {"smooth.png": "without smoothing", "odd.png": "#010203", "size.png": "100 x 100"}
     for name, cause in (
-        causes | {"short.json": "64 rows", "cut.png": "damaged", "none": "cannot read"}
+        causes | {"short.json": "64 by 64", "cut.png": "damaged", "none": "cannot read"}
     ).items():
         with pytest.raises(BadInput, match=cause):
             read_screen(tmp_path / name)

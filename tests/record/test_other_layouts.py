@@ -37,7 +37,7 @@ def test_an_event_log_is_a_recording(click):
     events = [
         event("initial", 0, action_display="RESET"),
         event("analysis", 0, transcript="hmm"),
-        event("action", 1, action_name="ACTION3", action_display="LEFT"),
+        event("Move ", 1, action_name="ACTION3", action_display="LEFT"),
         event("action", 2, **click),
     ]
     for data in (events, json.dumps({"events": events}, indent=1).encode()):

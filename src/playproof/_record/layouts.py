@@ -35,7 +35,9 @@ def _has_screen(data: dict[str, Any]) -> bool:
 
 
 def _kind(event: dict[str, Any]) -> str:
-    return str(event.get("type", "action")).lower()
+    """An event that names an action is one, whatever its harness calls it: skipping it would lose a step."""
+    kind = str(event.get("type", "action")).strip().lower()
+    return "action" if kind not in _OPENING and event.get("action_name") else kind
 
 
 def _event_action(event: dict[str, Any]) -> object:
