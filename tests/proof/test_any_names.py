@@ -21,7 +21,7 @@ def names_in_our_lean():
     code = re.sub(r"(?s)/-.*?-/", "", prelude() + file.statements + file.proofs)
     taken = {*keyword.kwlist, *dir(builtins), *playproof.model.__all__, *re.findall(r"\w+", FLIPS)}
     found = {re.sub(r"\d+$", "1", name) for name in re.findall(r"\b[A-Za-z]\w*", code, re.ASCII)}
-    return sorted(found - taken - {"a", "b", "n", "s", "never"})
+    return sorted(found - taken - {"a", "b", "n", "s", "never", "enter"})
 
 
 def certified(source):

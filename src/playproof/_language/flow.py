@@ -56,7 +56,7 @@ def excerpt(function: tree.Function, part: tree.Expression, name: str) -> tree.F
         assert isinstance(statement, tree.Assign)
         if statement.pattern.names.keys() & {n.name for n in tree.walk(body) if isinstance(n, tree.Local)}:
             body = (statement, *body)
-    return replace(function, name=name, doc="", result=part.type, body=body)
+    return replace(function, name=tree.derived_name(function, name), doc="", result=part.type, body=body)
 
 
 def conjuncts(test: tree.Expression) -> list[tree.Expression]:

@@ -208,3 +208,8 @@ def falls_through(block: Block) -> bool:
 def _named_in(root: object) -> tuple[Function | Constant, ...]:
     nodes = [node for node in walk(root) if isinstance(node, Call | Global)]
     return tuple(dict.fromkeys(node.function if isinstance(node, Call) else node.constant for node in nodes))
+
+
+def derived_name(function: Function, role: str) -> str:
+    """For a function that we make from a model's. No Python name begins with a digit, so it is unused."""
+    return f"0{function.name}__{role}"

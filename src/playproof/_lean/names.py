@@ -34,6 +34,8 @@ _RESERVED = frozenset((_KEYWORDS + _TAKEN).split())
 
 def safe(name: str) -> str:
     """Python names cannot hold a prime, so adding one never makes two names the same."""
+    if name[0].isdigit():
+        return f"derived'{name}"
     return f"{name}'" if name in _RESERVED or (name.startswith("_") and name != "_") else name
 
 

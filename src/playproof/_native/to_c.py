@@ -47,7 +47,7 @@ class Translation:
         if function.native:
             raise NeedsPython(f"`{function.name}` is written in Python")
         if (key := (function, tuple(arguments))) not in self._functions:
-            name = self._functions[key] = f"{function.name}_{next(self.numbers)}_"
+            name = self._functions[key] = f"f{next(self.numbers)}_{function.name}"
             self._definitions.append(_FunctionWriter(self, function, arguments).definition(name))
         return self._functions[key]
 

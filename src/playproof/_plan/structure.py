@@ -51,7 +51,7 @@ def wanted_of(program: Program) -> tuple[Wanted, ...]:
         found = []
         for position, test in enumerate(tests):
             if (arguments := flow.library_call(test, name)) and (field := _state_field(goal, arguments[0])):
-                fixed = flow.excerpt(goal, arguments[1], f"{goal.name}__{name}_{position}")
+                fixed = flow.excerpt(goal, arguments[1], f"{name}_{position}")
                 found += [] if flow.reads(fixed, 1) else [(position, field, fixed)]
         return found
 
@@ -81,8 +81,8 @@ def _advancing(rule: tree.Function, field: str) -> Advancing | None:
     arguments = flow.library_call(changes[field], "advance")
     if not arguments or _state_field(rule, arguments[0]) != field:
         return None
-    cells = flow.excerpt(rule, arguments[1], f"{rule.name}__cells_of_{field}")
-    period = flow.excerpt(rule, arguments[2], f"{rule.name}__period_of_{field}")
+    cells = flow.excerpt(rule, arguments[1], f"cells_of_{field}")
+    period = flow.excerpt(rule, arguments[2], f"period_of_{field}")
     if flow.reads(cells, 1) or flow.reads(period, 1) or flow.reads(period, 2):
         return None
     return Advancing(cells, period)

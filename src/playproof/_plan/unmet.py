@@ -12,7 +12,7 @@ _COUNTS = ("len", "count", "sum")
 @lru_cache(maxsize=256)
 def unmet_conditions(goal: tree.Function) -> tree.Function:
     """A function with the goal's parameters, which is 0 just where the goal holds."""
-    return replace(goal, name=f"{goal.name}__unmet", result=INT, body=_counting(goal.body))
+    return replace(goal, name=tree.derived_name(goal, "unmet"), result=INT, body=_counting(goal.body))
 
 
 def _counting(block: tree.Block) -> tree.Block:

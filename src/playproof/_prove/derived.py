@@ -103,7 +103,7 @@ def _never_fires(model: Model, rule: Guarded, subject: str) -> bool:
     action, varying = _ACTIONS[subject]
     if (returned := flow.result(rule.guard)) is None:
         return False
-    test = flow.excerpt(rule.guard, flow.conjuncts(returned)[0], f"{rule.guard.name}__first_test")
+    test = flow.excerpt(rule.guard, flow.conjuncts(returned)[0], "first_test")
     if (
         flow.reads(test, 0)
         or flow.reads(test, 1)
