@@ -148,3 +148,9 @@ def test_other_forms_of_a_screen_are_read_alike(data):
 def test_a_screen_that_cannot_be_read_is_refused_with_its_cause(data, cause):
     with pytest.raises(BadInput, match=cause):
         parse_screen_file(data, "screen")
+
+
+def test_lines_may_end_in_a_carriage_return(tmp_path):
+    (tmp_path / "table.csv").write_bytes(b"action,x,y\r2,,\r6,7,8\r")
+    rows = read_rows(tmp_path / "table.csv", warn=print)
+    assert [row.action for row in rows] == [Action(2), Action(6, 7, 8)]

@@ -31,6 +31,8 @@ class Unpacked:
     def __init__(self, data: bytes, name: str) -> None:
         if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # As PowerShell saves text.
             data = data.decode("utf-16", errors="replace").encode()
+        if b"\n" not in data and not data.startswith(_GZIP_MAGIC):  # As spreadsheets on a Mac end lines.
+            data = data.replace(b"\r", b"\n")
         self._data, self._name = data, name
         self.gzipped = data.startswith(_GZIP_MAGIC)
         self.whole_members_end = 0
