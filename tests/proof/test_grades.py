@@ -17,7 +17,9 @@ from playproof._prove.prover import Prover, claims_of
 from playproof._record.steps import Play, Record
 from playproof._record.writing import encode_play
 from playproof._store.claims import Question
+from playproof._store.folder import RunFolder, read_claims
 from playproof._store.grades import ModelTrial, grade_of
+from playproof._store.run import About
 from playproof._verify.kernel import judge
 
 BLANK = FLIPS.replace("stack((fill(Box(0, 0, 64, 64), 15),) + dots)", "stack(dots[:0])")
@@ -111,3 +113,16 @@ def test_alterations_fill_and_copy_from_the_unaltered_screen():
 def test_bad_alterations_are_refused(text, cause):
     with pytest.raises(BadInput, match=cause):
         altered_screen(screen((0, 0, 0), (0, 0, 0)), [text])
+
+
+def test_a_question_asked_without_lean_claims_nothing_until_the_run_is_certified(tmp_path):
+    run = tmp_path / "run"
+    with RunFolder.create(run, About("row", "a test")) as folder:
+        folder.save_play(1, "row", flips_record().plays[0])
+        folder.save_model(FLIPS)
+    answer = playproof.prove(run, 1, alter=["0,2,1,1=9"], proof=False)
+    assert (answer.verdict, answer.theorems) == ("unwinnable", ()) and not (run / "claims.json").exists()
+    assert playproof.prove(run, 1, proof=False).minimum is None
+    playproof.certify(run)
+    asked = [finding.verdict for finding in read_claims(run).findings if finding.asked]
+    assert asked == ["unwinnable", "winnable"] and not (run / "questions.json").exists()

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from playproof._certify.questions import WAITING, asked_of
 from playproof._errors import BadInput, LeanUnavailable, Undecided
 from playproof._inputs import ModelFile, Place, model_source, open_record, warn
 from playproof._language.worker import in_worker, one_worker
@@ -124,9 +125,8 @@ def _stored(run: Run, out: Path, proof: bool, progress: Progress) -> Summary:
 
 def _certified(folder: RunFolder, run: Run, progress: Progress) -> Run:
     before = read_claims(folder.path)
-    asked = tuple(finding.question for finding in before.findings if finding.asked)
     progress("Checking the model, and looking for shortest wins")
-    remarks, claims = in_worker(claims_of, run.model, run.record, asked)
+    remarks, claims = in_worker(claims_of, run.model, run.record, asked_of(folder))
     for remark in remarks:
         warn(remark)
     proof = None
@@ -146,6 +146,7 @@ def _certified(folder: RunFolder, run: Run, progress: Progress) -> Run:
     folder.save_book(run.book)
     if proof:
         folder.save_proof(proof)
+        folder.remove(WAITING)
     else:
         folder.remove(*names.PROOF_FILES)
     return run

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from playproof._certify.altering import altered_screen
 from playproof._certify.certifying import finish
+from playproof._certify.questions import keep_for_later
 from playproof._errors import BadInput
 from playproof._inputs import Place, read_screen, warn
 from playproof._language.program import parse_model
@@ -53,16 +54,20 @@ def prove(
     screen: Place | None = None,
     within: int | None = None,
     alter: Sequence[str] = (),
+    proof: bool = True,
     progress: Progress = silent,
 ) -> ProveResult:
-    """Decide a recorded level or a new screen of it. What is proved joins the run's archive and page."""
+    """Decide a recorded level or a new screen of it. What is proved joins the run's archive and page.
+
+    With `proof=False` Lean does not run: the result has no theorems, and the next `certify` proves it.
+    """
     if level < 1:
         raise BadInput("levels count from 1")
     if within is not None and not 0 <= within <= MAX_STEPS:
         raise BadInput(f"the number of actions must be from 0 to {MAX_STEPS:,}")
     question = Question(level, None if screen is None else screen_digits(read_screen(screen)), within)
     with RunFolder(Path(run)) as folder:
-        return prove_in(folder, question, progress, alter)
+        return prove_in(folder, question, progress, alter) if proof else _unproved(folder, question, alter)
 
 
 @one_worker()
@@ -79,8 +84,24 @@ def prove_in(
     theorems: tuple[str, ...] = ()
     if checked and run.proof:
         theorems = _add(folder, run, run.proof, finding, checked)
+    return _result(run, finding, theorems)
+
+
+def _unproved(folder: RunFolder, question: Question, alter: Sequence[str]) -> ProveResult:
+    run = folder.read(warn)
+    if run.model is None:
+        raise BadInput(f"{folder.path} has no model: give one with `write`, or use `learn`")
+    question = _altered(run, question, alter) if alter else question
+    finding = in_worker(answer, run.model, run.record, question, False)
+    if finding.verdict != "unknown":
+        keep_for_later(folder, question)
+    return _result(run, replace(finding, minimum=None), ())
+
+
+def _result(run: Run, finding: Finding, theorems: tuple[str, ...]) -> ProveResult:
+    level = finding.question.level
     return ProveResult(
-        level=question.level,
+        level=level,
         verdict=finding.verdict,
         actions=None if finding.win is None else tuple(Action(*action) for action in finding.win),
         minimum=finding.minimum,
@@ -89,7 +110,7 @@ def prove_in(
         premises=finding.premises,
         experiment=finding.experiment,
         theorems=theorems,
-        grade=grade_in(run, run.proof.claims if run.proof else Claims(), question.level),
+        grade=grade_in(run, run.proof.claims if run.proof else Claims(), level),
     )
 
 

@@ -106,18 +106,22 @@ def prove(
             help="Alter the start: fill the rectangle with a colour, or copy into it from X,Y. Repeatable.",
         ),
     ] = None,
+    no_proof: NoProof = False,
     as_json: AsJson = False,
 ) -> None:
     """Prove a level or screen winnable, unwinnable or solved in the fewest actions. Exits 3 if unknown."""
     with live_progress() as progress:
         result = playproof.prove(
-            run, level, screen=screen, within=within, alter=alter or (), progress=progress
+            run, level, screen=screen, within=within, alter=alter or (), proof=not no_proof, progress=progress
         )
     verdict = f"no win within {within} actions" if result.verdict == "none_within" else result.verdict
     fewest = "" if result.minimum is None else f" in {result.minimum} actions and no fewer"
     scope = "" if result.verdict == "unknown" else f", {result.scope}"
     lines = [f"Level {level}: {verdict}{fewest}{scope}.", result.reason]
-    lines.append(f"The level's grade: {result.grade}.")
+    if no_proof and result.verdict != "unknown":
+        lines.append(f"Not proved yet. The question is kept for: playproof certify {shlex.quote(str(run))}")
+    else:
+        lines.append(f"The level's grade: {result.grade}.")
     lines += [f"A win: {', '.join(map(str, result.actions))}"] if result.actions else []
     lines += [f"To settle it (`challenge` does): {result.experiment}"] if result.experiment else []
     rivals = [premise for premise in result.premises if premise.role == "rival"]
