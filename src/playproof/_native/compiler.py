@@ -60,6 +60,8 @@ def _zig(folder: Path, deadline: float, *arguments: str) -> None:
             text=True,
             timeout=min(deadline - time.monotonic(), _MOST_SECONDS),
         )
+    except (ModuleNotFoundError, OSError) as error:
+        raise NeedsPython(f"the C compiler of the `ziglang` package cannot be run ({error})") from None
     except subprocess.TimeoutExpired:
         if time.monotonic() >= deadline:
             raise TimeoutError from None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from playproof._language import tree
 from playproof._language.program import Program, library_type
@@ -50,6 +51,7 @@ class Task:
         return [*filter(None, roots), *(part for rule in self.rules for part in (rule.guard, rule.body))]
 
 
+@lru_cache(maxsize=4)
 def search_text(task: Task, runner: Runner) -> str:
     """The whole C file."""
     board = task.program.board

@@ -1,7 +1,7 @@
 """Search over a model or any other space of states: found, exhausted or out of budget."""
 
 from playproof._plan.loop import Order, Search, Space
-from playproof._plan.planner import plan
+from playproof._plan.planner import plan, shortest_win
 from playproof._plan.results import Exhausted, Found, Limits, OutOfBudget, Result, Statistics
 
 __all__ = [
@@ -15,4 +15,5 @@ __all__ = [
     "Space",
     "Statistics",
     "plan",
+    "shortest_win",
 ]

@@ -53,7 +53,9 @@ def search(
         return _described(python.run(remaining()), problem, key, python, str(reason))
 
 
-def in_machine_code(problem: Problem, order: Order, limits: Limits, key: StateKey, width: int) -> Result:
+def in_machine_code(
+    problem: Problem, order: Order, limits: Limits, key: StateKey, width: int = BEAM_WIDTH
+) -> Result:
     """Raises `NeedsPython`, or `TimeoutError` if there is no time to compile."""
     with NativeSearch(
         problem.task(key),

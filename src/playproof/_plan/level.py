@@ -1,21 +1,24 @@
 """Looks for a win of a level by a deadline: from where the play stands or from a reset, leg by leg."""
 
+import time
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from playproof._language.model import Level, Model
-from playproof._language.types import Fields, Maybe
+from playproof._language.types import Fields
 from playproof._plan.guidance import Guidance
 from playproof._plan.loop import Order
 from playproof._plan.planner import by_structure, winning
 from playproof._plan.portfolio import search_by
 from playproof._plan.problem import Problem
 from playproof._plan.results import Exhausted, Found, Limits, Result
+from playproof._plan.shortening import shortened
 from playproof._plan.steering import Steering, written_name
 from playproof._record.steps import RESET, Action
 
 _ALGEBRA_SHARE = 0.7
+_SHORTENING_SECONDS = 1.5
 
 
 class SearchStart(NamedTuple):
@@ -62,9 +65,8 @@ def plan_level_by(
     steering = guidance.steering_for(model.program)
     if guidance.steering is not None:
         model = Model(model.program)  # The steering stays out of the runner that the model's users share.
-    has_dead_ends = steering.distance is not None and isinstance(steering.distance.result, Maybe)
     allowed, attempts = guidance.allowed(offered), []
-    is_narrowed = bool(steering.moves or steering.subgoals or has_dead_ends or allowed != set(offered))
+    is_narrowed = steering.narrows or allowed != set(offered)
     for number, start in enumerate(starts):
         if (problem := winning(model, start.level, start.state, allowed)) is None:
             break
@@ -91,14 +93,21 @@ def _attempt(
             return Attempt(replace(result, actions=lead + result.actions))
         if isinstance(result, Exhausted):
             return Attempt(result, lead)
-    leg, reached = replace(whole, distance=steering.distance, candidates=steering.moves), ""
+    leg, reached, way = (
+        replace(whole, distance=steering.distance, candidates=steering.moves),
+        "",
+        tuple[Action, ...](),
+    )
     # Each leg starts where the last one ended, and none is taken back.
     for goal in (*steering.subgoals, whole.goal):
         result, name = search_by(deadline, replace(leg, goal=goal), order), written_name(goal)
         if not isinstance(result, Found):
             sought = "" if goal is whole.goal else name
-            return Attempt(result, lead, reached, sought, has_distance=steering.distance is not None)
-        lead, reached = lead + result.actions, name
+            return Attempt(result, lead + way, reached, sought, has_distance=steering.distance is not None)
+        way, reached = way + result.actions, name
         leg = replace(leg, start=leg.after(result.actions))
     assert isinstance(result, Found)
-    return Attempt(replace(result, actions=lead))
+    # What steering rules out may stand for what the model lacks, so no shortcut may go there.
+    if not result.shortest and not steering.narrows:
+        way = shortened(whole, way, min(deadline, time.monotonic() + _SHORTENING_SECONDS))
+    return Attempt(replace(result, actions=lead + way))

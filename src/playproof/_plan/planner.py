@@ -20,6 +20,15 @@ def plan(model: Model, level: Level, state: Fields, offered: Iterable[int], limi
     return by_structure(problem, limits) or search(problem, "breadth", limits)
 
 
+def shortest_win(model: Model, level: Level, state: Fields, offered: Iterable[int], limits: Limits) -> Result:
+    """As `plan`, but a win is always shortest by search: every shorter sequence of those actions failed."""
+    if (problem := winning(model, level, state, offered)) is None:
+        return Exhausted()
+    moves = Moves(problem.model, level.board, problem.offered)
+    permuted = _by_permuting(problem.model, Level(level.board, problem.start), moves, limits)
+    return permuted if isinstance(permuted, Found | Exhausted) else search(problem, "breadth", limits)
+
+
 def winning(model: Model, level: Level, state: Fields, offered: Iterable[int]) -> Problem | None:
     program, ids = model.program, frozenset(offered)
     if program.undo:
@@ -57,4 +66,5 @@ def _by_permuting(model: Model, level: Level, moves: Moves, limits: Limits) -> R
     if not isinstance(route, list):
         return route
     actions = tuple(map(as_action, route))
-    return Found(actions) if model.wins(level.board, model.run(level, level.fresh, actions)) else None
+    wins = model.wins(level.board, model.run(level, level.fresh, actions))
+    return Found(actions, shortest=True) if wins else None

@@ -19,9 +19,12 @@ _GUIDED: tuple[tuple[Order, float], ...] = (("best", 0.2), ("beam", 0.7), ("nove
 
 
 def search_by(deadline: float, problem: Problem, order: Order | None) -> Result:
-    """First with guesses that shrink the space, and without them if they leave nothing to find."""
+    """First with guesses that shrink the space, and without them if they leave nothing to find.
+
+    Whoever asks for breadth-first wants a shortest way, which a guess might miss.
+    """
     smaller = _without_written_undo(problem)
-    if (key := smaller.roles.guessed_key()) != problem.roles.exact_key():
+    if order != "breadth" and (key := smaller.roles.guessed_key()) != problem.roles.exact_key():
         result = _in_turn(smaller, key, order, deadline)
         if not isinstance(result, Exhausted):
             return replace(result, shortest=False) if isinstance(result, Found) else result

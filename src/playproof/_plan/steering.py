@@ -35,6 +35,12 @@ class Steering:
     distance: tree.Function | None = None
     subgoals: tuple[tree.Function, ...] = ()
 
+    @property
+    def narrows(self) -> bool:
+        """It keeps the search from some states, where a plain distance only orders them."""
+        has_dead_ends = self.distance is not None and isinstance(self.distance.result, Maybe)
+        return bool(self.moves or self.subgoals or has_dead_ends)
+
 
 def parse_steering(source: str, program: Program, name: str = "the steering") -> Steering:
     """Check a steering file's types. Nothing in it is run."""

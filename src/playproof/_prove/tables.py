@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import batched
+from math import inf
+from operator import itemgetter
 
 from playproof._language.model import Aimed, Level, Model
 from playproof._language.relevance import irrelevant_fields
@@ -22,10 +24,15 @@ from playproof._language.types import (
     blank,
     components,
 )
+from playproof._plan import Exhausted, Limits, Search, Space
+from playproof._plan.loop import Move
 from playproof._plan.moves import ignores_coordinates
 from playproof._prove.certificates import Packed, Table
 from playproof._record.screens import PIXELS, SIDE
-from playproof._record.steps import CLICK_ID, KEY_IDS, Action
+from playproof._record.steps import CLICK_ID, KEY_IDS, RESET, Action
+
+type _Row = tuple[Fields, int]
+"""A state and its depth."""
 
 _PAGE_BITS = 8192
 
@@ -59,28 +66,31 @@ def _table(
     def view(state: Fields) -> Fields:
         return tuple(blanks.get(position, value) for position, value in enumerate(state))
 
-    states, depths, successors = [view(start)], [0], list[list[int]]()
-    rows = {states[0]: 0}
-    for state, depth in zip(states, depths):  # Both grow as they are read.
-        successors.append([])
-        if model.wins(board, state):
-            return None
+    def successors_of(row: _Row) -> Iterator[tuple[Move, _Row]]:
+        state, depth = row
         if limit is not None and depth >= limit:
-            continue
-        stops = not forget and model.loses(board, state)
-        moves = [] if stops else choices(model, board, state)
-        if (edges := edges - len(moves) - 1) < 0:
-            return None
-        for after in map(view, [model.enter(*level, state), *(model.apply(board, state, m) for m in moves)]):
-            if depth + 1 == limit:
-                if model.wins(board, after):
-                    return None
-            else:
-                if after not in rows:
-                    rows[after] = len(states)
-                    states.append(after)
-                    depths.append(0 if limit is None else depth + 1)
-                successors[-1].append(rows[after])
+            return
+        yield RESET, (view(model.enter(*level, state)), depth + 1)
+        for move in choices(model, board, state) if forget or not model.loses(board, state) else ():
+            yield move, (view(model.apply(board, state, move)), depth + 1)
+
+    states, depths, successors = [view(start)], [0], [list[int]()]
+
+    def add_edge(source: int, move: Move, end: int, row: _Row) -> None:
+        """The states at the limit get no row: it is enough that none is a win."""
+        state, depth = row
+        if depth == limit:
+            return
+        if end == len(states):
+            states.append(state)
+            depths.append(0 if limit is None else depth)
+            successors.append([])
+        successors[source].append(end)
+
+    space = Space((states[0], 0), successors_of, lambda row: model.wins(board, row[0]), key=itemgetter(0))
+    result = Search(space, on_edge=add_edge).run(Limits(edges, inf))
+    if not isinstance(result, Exhausted) or result.statistics.successors > edges:
+        return None
     return packed_table(kind, forget, states, depths, successors)
 
 

@@ -85,6 +85,7 @@ def _search(source: str, position: Position, play: _Standing, guidance: Guidance
 
 def _success(found: Found, first_wrong: Wrong | None) -> Reply:
     lines = [f"A win under the model in {counted(len(found.actions), 'action')}: {batch_text(found.actions)}"]
+    lines += ["It is shortest by search, among wins with no reset and no `@undo`."] * found.shortest
     lines += ["The model is wrong on the record, so this may fail."] * bool(first_wrong)
     data = {"result": "found", "actions": found.actions, "shortest": found.shortest}
     return Reply("\n".join(lines + _slowness(found.statistics)), data | _numbers(found.statistics))
