@@ -2,8 +2,9 @@
 
     python benchmarks/planner_rate.py [--games DIR] [--baseline SRC] MODEL RECORDING GAME [MODEL ...]
 
-The level is the last one that the recording clears. The search is breadth-first, and all three get the
-same kinds of action. Rates are for a second of CPU, so a second core adds nothing. SRC is the `src` folder
+The level is the last one that the recording clears. Both searches are breadth-first, for a goal that never
+holds, and start again when they run out of states. All three get the same kinds of action.
+Rates are for a second of CPU, so a second core adds nothing. SRC is the `src` folder
 of a release that searched in Python; without it, the baseline is this one's Python runner.
 """
 
@@ -14,6 +15,8 @@ import resource
 import subprocess
 import sys
 import time
+from dataclasses import replace
+from math import inf
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -58,15 +61,29 @@ def baseline_rate(source, model, recording):
 
 def native_rate(case):
     """The rate once the model is compiled, and the seconds of CPU that compiling took."""
-    from playproof._plan.backends import in_machine_code
+    from playproof._native import NativeSearch
     from playproof._plan.planner import winning
+    from playproof._plan.steering import parse_steering
+    from playproof._plan.unmet import unmet_conditions
 
-    problem = winning(case.model, case.level, case.level.fresh, case.offered)
-    key, began = problem.roles.exact_key(), cpu_with_children()
-    in_machine_code(problem, "breadth", Limits(0), key)
+    whole = winning(case.model, case.level, case.level.fresh, case.offered)
+    program = whole.model.program
+    never = f"def subgoal(board: {program.board}, state: {program.state}) -> bool:\n    return False"
+    (goal,) = parse_steering(never, program).subgoals
+    problem = replace(whole, goal=goal, distance=unmet_conditions(whole.goal))
+    task = problem.task(problem.roles.exact_key())
+
+    def successors(seconds):
+        limits = {"width": 0, "memory": Limits.memory, "deadline": inf, "seconds": seconds}
+        with NativeSearch(task, problem.model.runner, "breadth", **limits) as search:
+            search.run(problem.start, 1 << 62)
+            return search.counts.successors
+
+    began = cpu_with_children()
+    successors(0)
     count, started = 0, cpu_with_children()
     while (left := started + SECONDS - cpu_with_children()) > 0:
-        count += in_machine_code(problem, "breadth", Limits(1 << 62, left), key).statistics.successors
+        count += successors(left)
     return count / (cpu_with_children() - started), started - began
 
 

@@ -195,8 +195,8 @@ Search *search_new(int order, num width, int threads, size_t memory, double wall
     Search *search = calloc(1, sizeof(Search));
     if (!search) return NULL;
     search->counts.nearest = DEAD_END, search->memory = memory, search->threads = clamp(threads, 1, MOST_THREADS);
-    search->frontier = (Frontier){.order = order, .cursor = 1, .width = width, .atoms = calloc(ATOMS, 4)};
-    bool ready = search->frontier.atoms && resize_table(&search->seen, 1 << 10);
+    search->frontier = (Frontier){.order = order, .cursor = 1, .width = width};
+    bool ready = (order != NOVELTY || (search->frontier.atoms = calloc(ATOMS, 4))) && resize_table(&search->seen, 1 << 10);
     for (int i = 0; i < search->threads && ready; i++) {
         Worker *worker = &search->workers[i];
         worker->search = search;

@@ -24,12 +24,15 @@ typedef struct {
     size_t keys, mask;
 } Seen;
 
-// Pages cost nothing until they are touched. Huge ones spare most of the page faults of a large search.
+enum { SMALL_PAGES = 2 << 20 };
+
+// Pages cost nothing until they are touched. Huge ones spare most of the page faults of a large search,
+// but take longer to clear than a small search takes, so they begin only some way in.
 static void *map_pages(size_t size) {
     void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON | MAP_NORESERVE, -1, 0);
     if (pages == MAP_FAILED) return NULL;
 #ifdef MADV_HUGEPAGE
-    madvise(pages, size, MADV_HUGEPAGE);
+    if (size > SMALL_PAGES) madvise((byte *)pages + SMALL_PAGES, size - SMALL_PAGES, MADV_HUGEPAGE);
 #endif
     return pages;
 }
