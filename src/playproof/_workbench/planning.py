@@ -57,7 +57,7 @@ def plan_level(
     if attempt.actions or isinstance(attempt.result, Found):
         live.save_notes(replace(live.notes, plan=attempt.actions))
     if isinstance(attempt.result, Found):
-        return _success(attempt.result, first_wrong)
+        return _success(attempt.result, program, first_wrong)
     return _failure(attempt, program, first_wrong)
 
 
@@ -83,9 +83,10 @@ def _search(source: str, position: Position, play: _Standing, guidance: Guidance
     return plan_level_by(deadline, model, starts, play.offered, guidance)
 
 
-def _success(found: Found, first_wrong: Wrong | None) -> Reply:
+def _success(found: Found, program: Program, first_wrong: Wrong | None) -> Reply:
     lines = [f"A win under the model in {counted(len(found.actions), 'action')}: {batch_text(found.actions)}"]
-    lines += ["It is shortest by search, among wins with no reset and no `@undo`."] * found.shortest
+    seen = ", on the board as seen so far" * bool(program.reveal)
+    lines += [f"It is shortest by search, among wins with no reset and no `@undo`{seen}."] * found.shortest
     lines += ["The model is wrong on the record, so this may fail."] * bool(first_wrong)
     data = {"result": "found", "actions": found.actions, "shortest": found.shortest}
     return Reply("\n".join(lines + _slowness(found.statistics)), data | _numbers(found.statistics))
@@ -114,6 +115,8 @@ def _verdict(attempt: Attempt, program: Program) -> str:
     advice = "Steer the search, or keep less in the state."
     if isinstance(result, Exhausted) and attempt.is_narrowed:
         return f"No {sought} can be reached within the steering and the actions allowed. Loosen them."
+    if isinstance(result, Exhausted) and program.reveal:
+        return "The model can reach no win on the board as seen so far. A `subgoal` can lead to the unseen."
     if isinstance(result, Exhausted):
         undo = " Undo was not tried." * bool(program.undo)
         return f"The model can reach no win, even after a reset: a rule or the goal may be wrong.{undo}"
