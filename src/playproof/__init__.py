@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from playproof._play.playing import play
     from playproof._record.steps import Action, Observation
     from playproof._verifying import verify
+    from playproof._workbench.api import Workbench
+    from playproof._workbench.reply import Reply
     from playproof._workbench.simplifying import simplify
 
 __all__ = [
@@ -30,8 +32,10 @@ __all__ = [
     "LeanUnavailable",
     "Observation",
     "PlayproofError",
+    "Reply",
     "Scorecard",
     "Undecided",
+    "Workbench",
     "bench",
     "certify",
     "challenge",
@@ -59,6 +63,8 @@ _HOMES = {
     "_play.playing": ("play",),
     "_certify.proving": ("prove",),
     "_page.publishing": ("publish",),
+    "_workbench.api": ("Workbench",),
+    "_workbench.reply": ("Reply",),
     "_workbench.simplifying": ("simplify",),
     "_verifying": ("verify",),
 }

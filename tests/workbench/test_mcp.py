@@ -30,7 +30,11 @@ def churned(noise: int) -> int:
     return noise
 """
 # Arguments for the read-only tools that need some.
-SAMPLES = {"look": {"show": ["screen", "model", "book"]}}
+SAMPLES = {
+    "look": {"show": ["screen", "model", "book"]},
+    "predict": {"actions": "4x2", "show": ["tiles", "png"]},
+    "eval": {"code": "state.porter"},
+}
 
 
 class Agent:

@@ -69,12 +69,14 @@ def test_a_surprise_stops_the_batch_and_closes_the_gate_until_the_rule_is_revise
     assert bench.live.run.book.surprises == ((1, 1),)
 
 
-def test_a_rule_blamed_for_a_missing_one_is_cleared_in_the_book(bench):
+def test_a_missing_rule_is_not_blamed_on_the_rules_that_fired(bench):
     start = EXAMPLE.index("@rule(when=can_walk)")
     bench.write(EXAMPLE[:start] + EXAMPLE[EXAMPLE.index("@rule(when=always)") :])
-    assert "closed by spend: one is wrong, or a rule is missing" in bench.act("4").text
+    text = bench.act("4").text
+    assert "`State.porter` should have changed at `porter.x`: a rule may be missing" in text
+    assert "closed by State.porter." in text
     bench.write(EXAMPLE)
-    assert events(bench, "spend") == ["proposed", "refuted", "revised"]
+    assert events(bench, "spend") == ["proposed"]
 
 
 def test_a_batch_with_an_action_not_on_offer_costs_nothing(bench):

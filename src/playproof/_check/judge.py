@@ -35,7 +35,7 @@ def check_visit(
     for step in visit.steps:
         current = level if step.action == RESET else current
         with watchdog():
-            verdict = _check_step(model, play, step, current, state, reread)
+            verdict = check_step(model, play, step, current, state, reread)
         current, state = verdict.now
         verdicts.append(verdict)
     drawn = picture[0].bit_count() // 4
@@ -44,7 +44,7 @@ def check_visit(
     )
 
 
-def _check_step(
+def check_step(
     model: Model, play: int, step: Step, level: Level, before: Fields, reread: bool
 ) -> StepVerdict:
     board = level.board
@@ -94,14 +94,14 @@ def _judge_law(law: RunningLaw, board: Fields, before: Fields, action: Aimed, af
 
 def _mismatch(picture: Drawing, screen: Screen, predicted: Outcome, recorded: Outcome) -> str:
     causes = []
-    if count := _differing(picture, screen).bit_count():
+    if count := differing(picture, screen).bit_count():
         causes.append(f"{count} drawn pixel{'s differ' if count > 1 else ' differs'} from the screen")
     if predicted != recorded:
         causes.append(f"the model says {predicted}, the game says {recorded}")
     return "; ".join(causes)
 
 
-def _differing(picture: Drawing, screen: Screen) -> int:
+def differing(picture: Drawing, screen: Screen) -> int:
     return _nonzero_digits(picture_of(screen).colours & picture[0] ^ picture[1])
 
 
@@ -109,6 +109,6 @@ def _cells(picture: Drawing, screen: Screen) -> tuple[tuple[int, int, int, int],
     drawn = _unpack(picture[1])
     return tuple(
         (index % SIDE, index // SIDE, drawn[index], screen[index])
-        for index, differs in enumerate(_unpack(_differing(picture, screen)))
+        for index, differs in enumerate(_unpack(differing(picture, screen)))
         if differs
     )

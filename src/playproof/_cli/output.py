@@ -116,7 +116,10 @@ def summary_text(summary: "Summary") -> str:
     return "\n".join(lines)
 
 
-def emit_run(summary: "Summary", out: Path, *, as_json: bool) -> None:
+def place_lines(out: Path) -> list[str]:
     files = {"archive": out / "archive.zip", "page": out / "index.html"}
-    places = [f"The {what}: {path.absolute()}" for what, path in files.items() if path.exists()]
-    emit(summary, "\n".join([summary_text(summary), *places]), as_json=as_json)
+    return [f"The {what}: {path.absolute()}" for what, path in files.items() if path.exists()]
+
+
+def emit_run(summary: "Summary", out: Path, *, as_json: bool) -> None:
+    emit(summary, "\n".join([summary_text(summary), *place_lines(out)]), as_json=as_json)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -17,8 +17,9 @@ from playproof._cli.output import (
     RecordArgument,
     RunArgument,
     emit,
-    emit_run,
     live_progress,
+    place_lines,
+    summary_text,
 )
 from playproof._errors import BadInput
 
@@ -31,6 +32,21 @@ app = typer.Typer()
 
 def _number(help: str) -> Any:
     return typer.Option(metavar="N", help=help)
+
+
+AtStep = Annotated[int | None, _number("After this step; 0 is the opening. The default is the last.")]
+AtLevel = Annotated[int | None, _number("At the opening of this level.")]
+AtFrame = Annotated[int | None, _number("One frame of the step's animation.")]
+Png = Annotated[Path | None, typer.Option(metavar="FILE", help="Save the picture as an image.")]
+Actions = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="ACTION...",
+        help="As in `1 4x3 6,10,20 reset`; `plan` for the last plan; `rest` for what the last batch left.",
+    ),
+]
+
+_STOP_CODES = {"surprise": 10, "won": 11, "lost": 12, "refused": 13, "revealed": 14}
 
 
 @app.command()
@@ -96,18 +112,21 @@ def look(
         list[str] | None,
         typer.Argument(
             metavar="[VIEW]...",
-            help="screen (the default), objects, changes, animation, history, model, source or book.",
+            help="screen (the default), tiles, world, objects, changes, motion, animation, history, model, "
+            "source or book.",
         ),
     ] = None,
-    step: Annotated[
-        int | None, _number("After this step; 0 is the opening. The default is the last.")
-    ] = None,
-    level: Annotated[int | None, _number("At the opening of this level.")] = None,
-    frame: Annotated[int | None, _number("One frame of the step's animation.")] = None,
+    step: AtStep = None,
+    level: AtLevel = None,
+    frame: AtFrame = None,
     region: Annotated[
         str | None, typer.Option(metavar="X,Y,W,H", help="Only this part of the screen.")
     ] = None,
-    png: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the screen as an image.")] = None,
+    tile: Annotated[
+        str | None,
+        typer.Option(metavar="SIZE[,X,Y]", help="The grid of `tiles` and `world`, if not as found."),
+    ] = None,
+    png: Png = None,
     model: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The model for the view `model`.")
     ] = None,
@@ -118,32 +137,69 @@ def look(
     from playproof._inputs import model_source, open_record
     from playproof._workbench import looking
 
-    views = [*(show or (["model"] if model else [] if png else ["screen"])), *["png"] * bool(png)]
-    if "png" in views and not png:
-        raise BadInput("an image needs a file: give --png FILE")
+    views = _with_png(show or (["model"] if model else [] if png else ["screen"]), png)
     with live_progress():
         run = open_record(record)
         run = replace(run, model=model_source(model)) if model else run
-        reply = looking.look(run, looking.ViewRequest(views, step, level, frame, region, play))
-    if png and reply.png:
-        png.write_bytes(reply.png)
-    _show(reply, as_json)
+        reply = looking.look(run, looking.ViewRequest(views, step, level, frame, region, tile, play))
+    _show(reply, as_json, png)
 
 
 @app.command()
 def act(
     run: RunArgument,
-    actions: Annotated[
-        list[str],
-        typer.Argument(metavar="ACTION...", help="As in `1 4x3 6,10,20 reset`, or `plan` for the last plan."),
-    ],
+    actions: Actions,
+    strict: Annotated[
+        bool,
+        typer.Option(
+            "--strict",
+            help="Exit 10 at a surprise, 11 at a win with actions left, 12 at a loss, 13 if the game refuses "
+            "a later action, and 14 if more of the world was revealed.",
+        ),
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Send actions until the first surprise, level change or loss. Exits 1 if the gate was closed."""
-
-    with _reopened(run) as bench:
-        reply = bench.act(" ".join(actions))
+    reply = _call(run, "act", " ".join(actions))
+    why = reply.data["stopped"]
+    if strict and why and (why != "won" or reply.data["rest"]):
+        reply = replace(reply, exit_code=_STOP_CODES[str(why)])
     _show(reply, as_json)
+
+
+@app.command()
+def predict(
+    run: RunArgument,
+    actions: Actions,
+    show: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="VIEW", help="Show the end as state, screen, tiles or changes. It can be repeated."
+        ),
+    ] = None,
+    step: AtStep = None,
+    level: AtLevel = None,
+    png: Png = None,
+    as_json: AsJson = False,
+) -> None:
+    """A dry run: play actions on the model alone, at no cost in the game."""
+    _show(_call(run, "predict", " ".join(actions), _with_png(show or [], png), step, level), as_json, png)
+
+
+@app.command("eval")
+def evaluate(
+    run: RunArgument,
+    code: Annotated[str, typer.Argument(metavar="CODE", help="Lines that end with an expression.")],
+    step: AtStep = None,
+    level: AtLevel = None,
+    frame: AtFrame = None,
+    as_json: AsJson = False,
+) -> None:
+    """Evaluate a snippet of the model language at any recorded moment.
+
+    It sees the library, the model, and screen, previous, frames, action, level, board, state and before.
+    """
+    _show(_call(run, "eval", code, step, level, frame), as_json)
 
 
 @app.command()
@@ -156,9 +212,7 @@ def write(
     """Make a model the run's, and check it. Exits 1 if it is wrong on a step."""
     from playproof._inputs import model_source
 
-    with _reopened(run) as bench:
-        reply = bench.write(model_source(file), why)
-    _show(reply, as_json)
+    _show(_call(run, "write", model_source(file), why), as_json)
 
 
 @app.command()
@@ -184,9 +238,7 @@ def plan(
         raise BadInput("--only takes action ids, as in 1,2,3,4")
     ids = None if words is None else tuple(map(int, words))
     steering = None if steer is None else read_source(steer)
-    with _reopened(run) as bench:
-        reply = bench.plan(seconds, steering, ids, cast(Any, order))
-    _show(reply, as_json)
+    _show(_call(run, "plan", seconds, steering, ids, order), as_json)
 
 
 @app.command()
@@ -208,10 +260,13 @@ def simplify(
 @app.command()
 def finish(run: RunArgument, no_proof: NoProof = False, as_json: AsJson = False) -> None:
     """Certify and publish a run as it stands. It can still go on afterwards."""
+    from playproof._workbench.wording import open_minima_lines
 
     with _reopened(run) as bench:
         summary = bench.publish(proof=not no_proof)
-    emit_run(summary, run, as_json=as_json)
+        reasons = bench.open_minima(summary)
+    text = "\n".join([summary_text(summary), *open_minima_lines(reasons), *place_lines(run)])
+    emit(vars(summary) | {"open_minima": reasons}, text, as_json=as_json)
 
 
 @app.command()
@@ -233,6 +288,20 @@ def _reopened(run: Path) -> Iterator["Tools"]:
         yield bench
 
 
-def _show(reply: "Reply", as_json: bool) -> None:
+def _call(run: Path, verb: str, *arguments: object) -> "Reply":
+    with _reopened(run) as bench:
+        reply: Reply = getattr(bench, verb)(*arguments)
+    return reply
+
+
+def _with_png(views: list[str], png: Path | None) -> tuple[str, ...]:
+    if "png" in views and not png:
+        raise BadInput("an image needs a file: give --png FILE")
+    return (*views, *["png"] * bool(png))
+
+
+def _show(reply: "Reply", as_json: bool, png: Path | None = None) -> None:
+    if png and reply.png:
+        png.write_bytes(reply.png)
     emit(reply.data | {"text": reply.text}, reply.text, as_json=as_json)
     raise typer.Exit(reply.exit_code)

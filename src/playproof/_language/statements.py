@@ -7,7 +7,7 @@ from playproof._language import tree
 from playproof._language.expressions import checked, condition, fixed_tuple, inferred, sequence
 from playproof._language.refusal import refuse, unsupported
 from playproof._language.scope import Scope, convert
-from playproof._language.types import EnumType, Fixed, Maybe, Type
+from playproof._language.types import BOOL, EnumType, Fixed, Maybe, Type
 
 
 def function_body(scope: Scope, node: ast.FunctionDef, result: Type) -> tree.Block:
@@ -17,6 +17,15 @@ def function_body(scope: Scope, node: ast.FunctionDef, result: Type) -> tree.Blo
     if tree.falls_through(block):
         raise refuse(node, f"`{node.name}` can end without a `return`")
     return block
+
+
+def snippet_body(scope: Scope, nodes: list[ast.stmt], last: ast.expr) -> tuple[tree.Block, Type]:
+    """Statements with no `return`, and then an expression, as the body of a function that gives its value."""
+    block, scope = _Enclosing(BOOL).block(
+        replace(scope, assigned_somewhere=frozenset(_assigned(nodes))), nodes
+    )
+    value = inferred(scope, last)
+    return (*block, tree.Return(value)), value.type
 
 
 @dataclass(frozen=True)

@@ -22,12 +22,18 @@ def one_worker() -> Iterator[Child]:
     if worker := _shared.get():
         yield worker
         return
-    with new_worker() as worker:
-        token = _shared.set(worker)
-        try:
-            yield worker
-        finally:
-            _shared.reset(token)
+    with new_worker() as worker, this_worker(worker):
+        yield worker
+
+
+@contextmanager
+def this_worker(worker: Child) -> Iterator[None]:
+    """Within this block all jobs go to a worker that outlives it."""
+    token = _shared.set(worker)
+    try:
+        yield
+    finally:
+        _shared.reset(token)
 
 
 def in_worker[R](function: Callable[..., R], *arguments: object, seconds: float = _JOB_SECONDS) -> R:

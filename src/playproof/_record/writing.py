@@ -67,6 +67,10 @@ class RecordingWriter:
             raise
         return cls(file, record.game, record.plays[0], Unpacked(whole, str(path)).size)
 
+    def reopened(self) -> Self:
+        """After `close`, a writer for the same file, which the caller knows to be unchanged."""
+        return type(self)(_open_locked(Path(str(self._file.name))), self.game_id, self.play, self._text_bytes)
+
     def append(self, action: Action, observation: Observation) -> None:
         """Add one step. If that fails, the file still holds every earlier one."""
         if len(self.play.steps) >= limits.MAX_STEPS:

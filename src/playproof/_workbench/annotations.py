@@ -22,6 +22,8 @@ ANNOTATIONS = {
     "start": _open_world(_REPLACES_OR_SPENDS),  # It runs a game's code, and may send actions.
     "look": _READS,
     "act": _REPLACES_OR_SPENDS,
+    "predict": _READS,
+    "eval": _READS,
     "write": _REPLACES_OR_SPENDS,
     "plan": _ADDS,  # It saves the plan for `act`.
     "simplify": _REPLACES_OR_SPENDS,

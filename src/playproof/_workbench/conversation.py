@@ -1,6 +1,7 @@
 """The loop of a language model at the workbench: ask it, run its calls, and give it the results."""
 
 import time
+import warnings
 from dataclasses import dataclass
 
 from pydantic import ValidationError
@@ -54,11 +55,13 @@ class Conversation:
         self.transcript = Transcript(bench.live.folder.path)
         self._bench, self._provider, self._caps, self._progress = bench, provider, caps, progress
         self._deadline = time.monotonic() + caps.seconds
-        self._tools = {
-            method.__name__: Tool[None](getattr(bench, method.__name__), takes_ctx=False)
-            for method in TOOLS
-            if proof or method is not Tools.prove
-        }
+        with warnings.catch_warnings():  # A reply goes back as text, and needs no schema.
+            warnings.filterwarnings("ignore", "Could not generate return schema")
+            self._tools = {
+                method.__name__: Tool[None](getattr(bench, method.__name__), takes_ctx=False)
+                for method in TOOLS
+                if proof or method is not Tools.prove
+            }
         window = provider.model.context_window
         self._longest = min(_CONTEXT_TOKENS, window * _SHARE_OF_WINDOW) if window else _CONTEXT_TOKENS
         self._images, self._finished = True, False

@@ -1,134 +1,129 @@
-"""Everything that the tools ask of a model. These functions run in the worker."""
+"""What the tools ask of a model at one moment. These functions run in the worker."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from playproof._check import StepVerdict, Truth, VisitVerdict, Wrong, check, check_visit
-from playproof._language.model import Level, load, picture_of
-from playproof._language.program import Program
-from playproof._language.types import Fields
+from playproof._check.fields import field_paths
+from playproof._child import watchdog
+from playproof._language.model import Aimed, Model, load, picture_of
+from playproof._language.program import library_type
+from playproof._language.snippets import evaluate
+from playproof._language.types import INT, PICTURE, Drawing, Fields, Many, Type, Value
 from playproof._record.screens import Screen
-from playproof._record.steps import RESET, Outcome, Play, Record, Step, Visit
-from playproof._workbench.spelling import fields_text
-from playproof.model import Picture, stack
-from playproof.model._pictures import _unpack
+from playproof._record.steps import RESET, Action, Outcome
+from playproof._workbench.assessing import Assessment, Position
+from playproof._workbench.spelling import fields_text, value_data, value_text
 
-_LONGEST_FIELD = 1500
-
-
-@dataclass(frozen=True)
-class Position:
-    """Where the model has the first play. `level` is what a reset goes back to."""
-
-    level: Level
-    now: tuple[Level, Fields]
-
-
-@dataclass(frozen=True)
-class Assessment:
-    """`refuted` has the first step against each rule, law or goal that is false or fails on the record."""
-
-    steps: int
-    steps_right: int
-    first_wrong: Wrong | None
-    wrong_steps: tuple[Wrong, ...]
-    refuted: dict[str, Wrong]
-    held: Counter[str]
-    untested: tuple[str, ...]
-    pixels_drawn: float
-    changed_pixels_drawn: float
-    position: Position
-
-
-@dataclass(frozen=True)
-class Followed:
-    """One new step, judged."""
-
-    wrong: Wrong | None
-    refuted: tuple[str, ...]
-    position: Position
+_LONGEST_FIELD, _LONGEST_CHANGE = 1500, 60
 
 
 @dataclass(frozen=True)
 class Inside:
-    """The model at one step. `drawn` is its picture, with the recorded screen where it draws nothing."""
+    """The model at one moment, in words, and its picture."""
 
     lines: tuple[str, ...]
-    drawn: Screen
+    picture: Drawing
 
 
-def assess(source: str, record: Record) -> Assessment:
-    model = load(source)
-    report = check(model, record)
-    refuted: dict[str, Wrong] = {}
-    held: Counter[str] = Counter()
-    wrongs: list[Wrong] = []
-    for (_, visit), verdicts in zip(record.visits(), report.visits):
-        wrongs += filter(None, [verdicts.opening_wrong, *(step.wrong for step in verdicts.steps)])
-        for step, verdict in zip(visit.steps, verdicts.steps):
-            for name, holds in _judged(model.program, step, verdict):
-                held[name] += holds
-                if verdict.wrong and not holds:
-                    refuted.setdefault(name, verdict.wrong)
-    goals = (goal.name for goal in (model.program.wins, model.program.loses) if goal)
-    last = report.visits[len(record.plays[0].visits) - 1]
-    return Assessment(
-        report.steps,
-        report.steps_right,
-        report.first_wrong,
-        tuple(wrongs),
-        refuted,
-        held,
-        tuple(name for name in (*report.rules, *report.laws, *goals) if name not in held),
-        report.pixels_drawn,
-        report.changed_pixels_drawn,
-        Position(last.level, last.now),
-    )
+@dataclass(frozen=True)
+class Prediction:
+    """Where a dry run ends. `steps` has a line for each action that was played."""
+
+    steps: tuple[str, ...]
+    fired: tuple[tuple[str, ...], ...]
+    outcome: Outcome
+    state: object
+    state_lines: tuple[str, ...]
+    picture: Drawing
 
 
-def follow(source: str, position: Position, step: Step) -> Followed:
-    model, (level, state) = load(source), position.now
-    level = position.level if step.action == RESET else level
-    visit = check_visit(model, 1, Visit(step.level, step.before.screen, (step,)), level, state, reread=True)
-    refuted = tuple(name for name, holds in _judged(model.program, step, visit.steps[0]) if not holds)
-    return Followed(visit.steps[0].wrong, refuted, Position(position.level, visit.now))
+class Shown(NamedTuple):
+    """What a snippet can know of a moment without a model. At an opening, the action is a reset."""
+
+    level: int
+    screen: Screen
+    previous: Screen
+    frames: tuple[Screen, ...]
+    action: Action
 
 
-def inside(source: str, play: Play, opening: bool) -> Inside:
-    """The model after the play's last step, or with `opening` on the first screen of its last level."""
-    model = load(source)
-    visits: tuple[VisitVerdict, ...] = check(model, Record("", (play,))).visits
-    if opening:
-        board, state, wrong, screen = (
-            visits[-1].level.board,
-            visits[-1].start,
-            visits[-1].opening_wrong,
-            play.latest.screen,
-        )
-        lines = ["The model's board:", *fields_text(model.program.board, board, _LONGEST_FIELD)]
+@dataclass(frozen=True)
+class Evaluated:
+    type: str
+    text: str
+    data: object
+    value: Value
+
+
+def inside(source: str, found: Assessment) -> Inside:
+    model, (board, state) = load(source), _judged(found)
+    if verdict := found.latest:
+        lines = [f"Rules fired: {_firings_text(verdict.firings)}. The model says {verdict.outcome}."]
     else:
-        verdict = [step for visit in visits for step in visit.steps][-1]
-        board, state, wrong, screen = verdict.board, verdict.state, verdict.wrong, play.steps[-1].settled
-        lines = [f"Rules fired: {', '.join(verdict.fired) or 'none'}. The model says {verdict.outcome}."]
+        lines = ["The model's board:", *fields_text(model.program.board, board, _LONGEST_FIELD)]
     lines += ["The model's state:", *fields_text(model.program.state, state, _LONGEST_FIELD)]
-    lines.append(f"Wrong: {wrong.cause}." if wrong else "The model is right here.")
-    drawn = Picture(*model.draw(board, state))
-    return Inside(tuple(lines), _unpack(stack((picture_of(screen), drawn)).colours))
+    with watchdog():
+        return Inside(tuple(lines), model.draw(board, state))
 
 
-def _judged(program: Program, step: Step, verdict: StepVerdict) -> Iterator[tuple[str, bool]]:
-    """The rules, laws and goals that a step tests, and whether each holds.
+def predict(source: str, position: Position, actions: tuple[Action, ...]) -> Prediction:
+    """As far as a win, or a loss that no reset follows."""
+    model, (level, state) = load(source), position.now
+    lines: list[str] = []
+    fired: list[tuple[str, ...]] = []
+    for action in actions:
+        with watchdog():
+            outcome = model.outcome(level.board, state)
+            if outcome == Outcome.WON or (outcome == Outcome.LOST and action != RESET):
+                break
+            level = position.level if action == RESET else level
+            before, (state, positions) = state, model.step(level, state, action)
+            fired.append(model.firings(level.board, before, action, positions))
+            changes = "; ".join(_changes(model, before, state)) or "no change"
+            lines.append(f"{len(fired)}. {action}, fires {_firings_text(fired[-1])}: {changes}")
+    kind = model.program.state
+    with watchdog():
+        outcome, picture = model.outcome(level.board, state), model.draw(level.board, state)
+    described = value_data(kind, state), tuple(fields_text(kind, state, _LONGEST_FIELD))
+    return Prediction(tuple(lines), tuple(fired), outcome, *described, picture)
 
-    Wrong pixels count against the rules that fired, and a wrong outcome against the goal that is in question.
-    """
-    drawn_right = not (verdict.wrong and verdict.wrong.cells)
-    yield from ((name, drawn_right) for name in verdict.fired)
-    for name, truth in verdict.laws.items():
-        if truth != Truth.NOT_APPLICABLE:
-            yield name, truth == Truth.TRUE
-    outcomes = (step.outcome, verdict.outcome)
-    if drawn_right and (
-        goal := program.wins if Outcome.WON in outcomes else Outcome.LOST in outcomes and program.loses
-    ):
-        yield goal.name, step.outcome == verdict.outcome
+
+def evaluated(snippet: str, shown: Shown, source: str | None, found: Assessment | None) -> Evaluated:
+    action = Aimed(*shown.action)
+    names: dict[str, tuple[Type | str, Value]] = {
+        "level": (INT, shown.level),
+        "screen": (PICTURE, picture_of(shown.screen)),
+        "previous": (PICTURE, picture_of(shown.previous)),
+        "frames": (Many(PICTURE), tuple(map(picture_of, shown.frames))),
+    }
+    with watchdog():
+        if source and found:
+            model, (board, state) = load(source), _judged(found)
+            before, program = found.before if found.latest else state, model.program
+            action = model.aim(board, before, shown.action)
+            names["board"] = (program.board.name, board)
+            names |= {"state": (program.state.name, state), "before": (program.state.name, before)}
+    with watchdog():
+        kind, value = evaluate(snippet, source or "", names | {"action": (library_type("Action"), action)})
+        return Evaluated(str(kind), value_text(kind, value), value_data(kind, value), value)
+
+
+def _judged(found: Assessment) -> tuple[Fields, Fields]:
+    """The board and the state that were compared with the latest screen, be they right or wrong."""
+    if found.latest:
+        return found.latest.board, found.latest.state
+    return found.position.level.board, found.position.now[1]
+
+
+def _firings_text(names: tuple[str, ...]) -> str:
+    counts = {name: names.count(name) for name in names}
+    return ", ".join(name + f" x{count}" * (count > 1) for name, count in counts.items()) or "none"
+
+
+def _changes(model: Model, before: Fields, after: Fields) -> Iterator[str]:
+    for path in field_paths(model.program.state):
+        if path.of(before) != path.of(after):
+            text = value_text(path.type, path.of(after))
+            is_short = len(text) <= _LONGEST_CHANGE and path.type != PICTURE
+            yield f"{path} = {text}" if is_short else f"{path} changes"

@@ -1,6 +1,6 @@
 """A run folder in use, and its game. The game is started only when needed, and brought back by replay."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
@@ -34,6 +34,9 @@ class Notes:
     model_in_book: Annotated[str | None, Field(validation_alias=_OLD_OR_NEW_KEY)] = None
     entries: int = 0
     plan: tuple[Action, ...] = ()
+    batch: tuple[Action, ...] = ()
+    batch_after: int = 0
+    """The step after which the last `batch` began. The record says how far it got, even after a kill."""
 
 
 class LiveRun:
@@ -50,6 +53,7 @@ class LiveRun:
             self.mark_model_in_book()
         self._source: GameSource | None = None
         self._writer: RecordingWriter | None = None
+        self._released: dict[str, tuple[int, ...]] | None = None
 
     @classmethod
     def new(cls, path: Path, source: GameSource, author: str, seed: int) -> "LiveRun":
@@ -73,9 +77,33 @@ class LiveRun:
 
     def close(self) -> None:
         self._stop_game()
+        if self._released is None:
+            self.release()
+
+    def release(self) -> None:
+        """Give up the locks, but keep the game and the record in memory for `retaken`."""
+        self._released = _stamps(self.folder.path)
         if self._writer:
             self._writer.close()
         self.folder.close()
+
+    def retaken(self) -> "LiveRun":
+        """This one if nobody has changed the folder since `release`, and otherwise the folder read anew."""
+        with ExitStack() as undo:
+            folder = undo.enter_context(RunFolder(self.folder.path))
+            then, now = self._released or {}, _stamps(folder.path)
+            if then == now:
+                self._writer = self._writer and self._writer.reopened()
+                live, self.folder, self._released = self, folder, None
+            else:
+                live = LiveRun(folder)
+                if then.get(names.RECORDING) == now.get(names.RECORDING):
+                    live._game, self._game = self._game, None
+                if live.run.about.game == self.run.about.game and live.notes.game == self.notes.game:
+                    live._source = self._source
+                self.close()
+            undo.pop_all()
+            return live
 
     @property
     def play(self) -> Play:
@@ -84,6 +112,12 @@ class LiveRun:
     @property
     def now(self) -> Moment:
         return Moment(1, len(self.play.steps))
+
+    @property
+    def unsent(self) -> tuple[Action, ...]:
+        """What is left of the last batch, unless the play has gone another way since."""
+        sent = tuple(step.action for step in self.play.steps[self.notes.batch_after :])
+        return self.notes.batch[len(sent) :] if self.notes.batch[: len(sent)] == sent else ()
 
     def use(self, source: GameSource, game: Place | GameSource, games: Place | None) -> None:
         """Play on with this game, and note where later commands can find it."""
@@ -156,3 +190,13 @@ class LiveRun:
         if self._game:
             self._game.close()
         self._game = None
+
+
+def _stamps(path: Path) -> dict[str, tuple[int, ...]]:
+    """Enough to tell that a file of the run has changed, without reading it."""
+    stamps = {}
+    for name in (names.ABOUT, names.RECORDING, names.MODEL, names.BOOK, NOTES, "plays", *names.PROOF_FILES):
+        with suppress(OSError):
+            status = (path / name).stat()
+            stamps[name] = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    return stamps

@@ -13,7 +13,7 @@ from playproof._plan import Exhausted, Found, Limits, Statistics
 from playproof._plan.guidance import Guidance
 from playproof._plan.level import Attempt, plan_level_by, starts_of
 from playproof._record.steps import Action, Play
-from playproof._workbench.jobs import Position
+from playproof._workbench.assessing import Position
 from playproof._workbench.live_run import LiveRun
 from playproof._workbench.reply import Reply, counted
 from playproof._workbench.spelling import batch_text

@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
+import numpy as np
+
 from playproof._errors import BadInput
 from playproof._language.types import (
     PICTURE,
+    Drawing,
     EnumType,
     Fields,
     Fixed,
@@ -23,7 +26,9 @@ from playproof._record.actions import parse_action
 from playproof._record.screens import PIXELS, SIDE, Screen
 from playproof._record.steps import CLICK_ID, RESET, Action
 from playproof._record.values import Malformed
+from playproof._workbench.reply import UNKNOWN, Pixels
 from playproof.model import Box
+from playproof.model._pictures import _unpack
 
 MAX_BATCH = 1000
 WHOLE_SCREEN = Box(0, 0, SIDE, SIDE)
@@ -76,6 +81,20 @@ def read_digits(text: str) -> Screen:
     return bytes(int(digit, 16) for digit in digits)
 
 
+def as_pixels(screen: Screen) -> Pixels:
+    return np.frombuffer(screen, np.int8).reshape(SIDE, SIDE)
+
+
+def drawn_pixels(picture: Drawing) -> Pixels:
+    mask, colours = (as_pixels(_unpack(number)) for number in picture)
+    return np.where(mask, colours, np.int8(UNKNOWN))
+
+
+def pixel_rows(pixels: Pixels) -> list[str]:
+    """A hexadecimal digit a pixel, and a dot where it is unknown, as `sprite` takes them."""
+    return ["".join("0123456789abcdef."[colour] for colour in row) for row in pixels.tolist()]
+
+
 def value_text(kind: Type, value: Value) -> str:
     """As the model would write it. A picture gives only its size."""
     match kind:
@@ -92,6 +111,27 @@ def value_text(kind: Type, value: Value) -> str:
     if kind == PICTURE:
         return f"<{as_ints(value)[0].bit_count() // 4} pixels>"
     return hex(value) if isinstance(value, int) and value.bit_length() > 64 else str(value)
+
+
+def value_data(kind: Type, value: Value) -> object:
+    """For JSON: a record by its fields, an enum member by its name, and a picture as rows of digits."""
+    match kind:
+        case Maybe(item) if value is not None:
+            return value_data(item, value)
+        case Many(item):
+            return [value_data(item, each) for each in as_tuple(value)]
+        case Fixed(items):
+            return list(map(value_data, items, as_tuple(value)))
+        case RecordType():
+            return dict(
+                zip(kind.written_fields, map(value_data, kind.written_fields.values(), as_tuple(value)))
+            )
+        case EnumType():
+            return kind.members[as_int(value)]
+    if kind == PICTURE:
+        mask, colours = as_ints(value)
+        return pixel_rows(drawn_pixels((mask, colours)))
+    return hex(value) if isinstance(value, int) and value.bit_length() > 64 else value
 
 
 def fields_text(record: RecordType, value: Fields, limit: int) -> list[str]:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from playproof._certify.certifying import replace_model
 from playproof._errors import BadInput
 from playproof._games.game import GameSource
 from playproof._inputs import Place, open_game, open_record
@@ -92,6 +91,7 @@ def _replay(live: LiveRun, steps: tuple[Step, ...], progress: Progress) -> None:
 
 
 def _draft(live: LiveRun, actions: int, progress: Progress) -> None:
+    from playproof._certify.certifying import replace_model
     from playproof._learn import Learner
 
     learner, before = Learner(live.run.about.seed, _DRAFT_SECONDS), len(live.play.steps)

@@ -11,37 +11,41 @@ from playproof._language.model import picture_of
 from playproof._record.blank_wins import blank_wins_note, is_blank_win
 from playproof._record.screens import PALETTE, SIDE, Screen, as_grid
 from playproof._record.steps import Step
-from playproof._workbench.reply import at_most, counted
-from playproof._workbench.spelling import WHOLE_SCREEN
+from playproof._workbench.reply import Pixels, at_most, counted
+from playproof._workbench.spelling import WHOLE_SCREEN, as_pixels, pixel_rows
 from playproof.model import Box, crop, parts
 
-_PNG_SIDE = 512
+_PNG_SIDE, _LEAST_SCALE = 512, 4
+_UNKNOWN_COLOUR = "5B4636"
 _MOST_SHAPES, _MOST_PLACES, _MOST_AREAS, _MOST_FRAMES = 60, 40, 12, 40
 _LARGEST_SKETCH = 64
 _LARGEST_PATCH = 600
 _AREAS_IN_A_LINE = 4
 
 
-def screen_text(screen: Screen, region: Box = WHOLE_SCREEN) -> str:
+def screen_text(pixels: Pixels, region: Box = WHOLE_SCREEN) -> str:
     """A hexadecimal digit a pixel, under the tens and units of x. Equal rows in a run share a line."""
     columns = range(region.x, region.x + region.width)
     lines = [
         f"{'x':>5} {''.join(str(x // 10) for x in columns)}",
         f"{'y':<5} {''.join(str(x % 10) for x in columns)}",
     ]
-    for row, run in groupby(enumerate(_rows(screen, region), region.y), key=lambda item: item[1]):
+    for row, run in groupby(
+        enumerate(pixel_rows(within(pixels, region)), region.y), key=lambda item: item[1]
+    ):
         first, *others = (y for y, _ in run)
         lines.append(f"{f'{first}-{others[-1]}' if others else first:<5} {row}")
     return "\n".join(lines)
 
 
-def screen_png(screen: Screen, region: Box = WHOLE_SCREEN) -> bytes:
+def png_of(pixels: Pixels) -> bytes:
+    """Unknown pixels get a colour that no game has."""
     from PIL import Image
 
-    scale = _PNG_SIDE // max(region.width, region.height)
-    pixels = _within(as_grid(screen), region).repeat(scale, 0).repeat(scale, 1)
-    image = Image.frombytes("P", pixels.shape[::-1], pixels.tobytes())
-    image.putpalette(bytes.fromhex("".join(PALETTE)))
+    scale = max(_PNG_SIDE // max(pixels.shape), _LEAST_SCALE)
+    large = (pixels % (len(PALETTE) + 1)).repeat(scale, 0).repeat(scale, 1)
+    image = Image.frombytes("P", large.shape[::-1], large.tobytes())
+    image.putpalette(bytes.fromhex("".join(PALETTE) + _UNKNOWN_COLOUR))
     buffer = io.BytesIO()
     image.save(buffer, "PNG")
     return buffer.getvalue()
@@ -55,7 +59,7 @@ def objects_text(screen: Screen, region: Box = WHOLE_SCREEN) -> str:
         area = box.width * box.height
         shape = "solid" if size == area else f"{size} pixels"
         if size < area <= _LARGEST_SKETCH:
-            mask = _within(as_grid(screen), box) == colour
+            mask = within(as_grid(screen), box) == colour
             shape = "/".join("".join("#" if lit else "." for lit in row) for row in mask)
         kind = f"colour {colour} ({colour:x}), {box.width}x{box.height}, {shape}"
         places.setdefault(kind, []).append(f"({box.x},{box.y})")
@@ -102,29 +106,39 @@ def step_line(step: Step) -> str:
     return f"{step.number}. {step.action}{frames}: {changes_line(step.before.screen, step.settled)}{outcome}"
 
 
-def _within[T: np.generic](grid: NDArray[T], box: Box) -> NDArray[T]:
+def within[T: np.generic](grid: NDArray[T], box: Box) -> NDArray[T]:
     return grid[box.y : box.y + box.height, box.x : box.x + box.width]
 
 
-def _rows(screen: Screen, box: Box) -> list[str]:
-    return ["".join(f"{colour:x}" for colour in row) for row in _within(as_grid(screen), box).tolist()]
-
-
-def _area_line(before: Screen, after: Screen, box: Box) -> str:
-    olds, news = (_within(as_grid(screen), box).ravel().tolist() for screen in (before, after))
-    swaps = Counter(f"{old:x}>{new:x}" for old, new in zip(olds, news) if old != new)
+def swaps_text(before: Pixels, after: Pixels) -> str:
+    """How many pixels changed, and their commonest changes of colour. Empty if none did."""
+    pairs = zip(before.ravel().tolist(), after.ravel().tolist())
+    swaps = Counter(f"{old:x}>{new:x}" for old, new in pairs if old != new)
     commonest = " ".join(swap for swap, _ in swaps.most_common(4)) + " ..." * (len(swaps) > 4)
-    return f"{box.width}x{box.height} at ({box.x},{box.y}) {swaps.total()}px {commonest}"
+    return f"{swaps.total()}px {commonest}" if swaps else ""
 
 
-def _changed_areas(before: Screen, after: Screen, region: Box) -> list[Box]:
+def areas_of(changed: NDArray[np.bool_]) -> list[Box]:
     """Changed pixels with a gap of at most two between them share an area."""
     from scipy import ndimage
 
-    changed = np.zeros((SIDE, SIDE), dtype=bool)
-    _within(changed, region)[:] = _within(as_grid(before) != as_grid(after), region)
     labels, _ = ndimage.label(ndimage.binary_dilation(changed, np.ones((3, 3), dtype=bool)))
     return [
         Box(columns.start, rows.start, columns.stop - columns.start, rows.stop - rows.start)
         for rows, columns in ndimage.find_objects(labels * changed)
     ]
+
+
+def _rows(screen: Screen, box: Box) -> list[str]:
+    return pixel_rows(within(as_pixels(screen), box))
+
+
+def _area_line(before: Screen, after: Screen, box: Box) -> str:
+    swaps = swaps_text(within(as_pixels(before), box), within(as_pixels(after), box))
+    return f"{box.width}x{box.height} at ({box.x},{box.y}) {swaps}"
+
+
+def _changed_areas(before: Screen, after: Screen, region: Box) -> list[Box]:
+    changed = np.zeros((SIDE, SIDE), dtype=bool)
+    within(changed, region)[:] = within(as_grid(before) != as_grid(after), region)
+    return areas_of(changed)
