@@ -23,10 +23,9 @@ def script(version):
 
 def put_lean(folder, version=LEAN_VERSION):
     folder.mkdir(parents=True)
-    for name in ("lean", "leanchecker"):
-        (folder / name).write_text(script(version))
-        (folder / name).chmod(0o755)
-    return Toolchain(folder / "lean", folder / "leanchecker")
+    (folder / "lean").write_text(script(version))
+    (folder / "lean").chmod(0o755)
+    return Toolchain(folder / "lean")
 
 
 @pytest.fixture(autouse=True)
@@ -42,7 +41,7 @@ def bare_machine(tmp_path, monkeypatch):
 @pytest.fixture
 def channel(tmp_path):
     index = {"name": "lean4", "version": LEAN_VERSION, "build": "0", "build_number": 0, "subdir": "noarch"}
-    programs = dict.fromkeys(("bin/lean", "bin/leanchecker"), script(LEAN_VERSION))
+    programs = {"bin/lean": script(LEAN_VERSION)}
     paths = {"paths_version": 1, "paths": [{"_path": name, "path_type": "hardlink"} for name in programs]}
     files = programs | {"info/index.json": json.dumps(index), "info/paths.json": json.dumps(paths)}
     package = tmp_path / "channel" / "noarch" / f"lean4-{LEAN_VERSION}-0.tar.bz2"
@@ -74,14 +73,12 @@ def test_the_setting_comes_first(tmp_path, monkeypatch, named):
         ("old", "not version"),
         ("candidate", "not version"),
         ("none", "no such program"),
-        ("half", "no leanchecker"),
     ],
 )
 def test_a_wrong_setting_is_reported_and_not_worked_around(tmp_path, monkeypatch, named, cause):
     put_lean(tmp_path / "bin")
     put_lean(tmp_path / "old", "4.9.0")
     put_lean(tmp_path / "candidate", f"{LEAN_VERSION}-rc1")
-    put_lean(tmp_path / "half").leanchecker.unlink()
     monkeypatch.setenv("PLAYPROOF_LEAN", str(tmp_path / named))
     assert find_toolchain() is None
     with pytest.raises(LeanUnavailable, match=cause):
@@ -107,10 +104,10 @@ def test_installing_can_be_forbidden(monkeypatch, channel):
 def test_an_install_is_announced_and_replaces_an_interrupted_one(tmp_path, channel, capfd):
     put_lean(tmp_path / "bin", "4.9.0")
     unfinished = put_lean(tmp_path / "cache" / f"lean-{LEAN_VERSION}" / "bin")
-    unfinished.leanchecker.write_text("half a file")
+    unfinished.lean.write_text("half a file")
     assert find_toolchain() is None
     assert ensure_toolchain() == find_toolchain() == unfinished
-    assert unfinished.leanchecker.read_text() == script(LEAN_VERSION)
+    assert unfinished.lean.read_text() == script(LEAN_VERSION)
     out, err = capfd.readouterr()
     assert out == "" and "MB to download" in err
 

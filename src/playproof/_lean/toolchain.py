@@ -26,7 +26,6 @@ _ADVICE = f"Install Lean {LEAN_VERSION} yourself, with elan for example, or set 
 @dataclass(frozen=True)
 class Toolchain:
     lean: Path
-    leanchecker: Path
 
 
 def find_toolchain() -> Toolchain | None:
@@ -72,8 +71,8 @@ def _prefix() -> Path:
 
 def _installed() -> Toolchain | None:
     """Our own install was checked before it was marked complete, so finding it starts no process."""
-    toolchain = _beside(_prefix() / "bin" / "lean")
-    return toolchain if all(map(os.path.isfile, (_prefix() / _COMPLETE, *vars(toolchain).values()))) else None
+    lean = _prefix() / "bin" / "lean"
+    return Toolchain(lean) if os.path.isfile(_prefix() / _COMPLETE) and os.path.isfile(lean) else None
 
 
 def _named_lean(setting: str) -> Path:
@@ -92,12 +91,8 @@ def _other_leans() -> Iterator[Path]:
     yield elan_home / "toolchains" / f"leanprover--lean4---v{LEAN_VERSION}" / "bin" / "lean"
 
 
-def _beside(lean: Path) -> Toolchain:
-    return Toolchain(lean, lean.parent / "leanchecker")
-
-
 def _matching(lean: Path) -> Toolchain | None:
-    return None if _fault(lean) else _beside(lean.resolve())
+    return None if _fault(lean) else Toolchain(lean.resolve())
 
 
 def _fault(lean: Path) -> str | None:
@@ -107,7 +102,7 @@ def _fault(lean: Path) -> str | None:
         return "it does not run"
     if f"(version {LEAN_VERSION}," not in banner:
         return f"it is not version {LEAN_VERSION}: it says {banner[:80]!r}"
-    return None if os.path.isfile(_beside(lean.resolve()).leanchecker) else "it has no leanchecker beside it"
+    return None
 
 
 @cache
@@ -143,4 +138,4 @@ def _install(lock: IO[str]) -> Toolchain:
         raise LeanUnavailable(f"Lean was installed into {prefix}, but {fault}. {_ADVICE}")
     (prefix / _COMPLETE).touch()
     print(f"Lean {LEAN_VERSION} is installed.", file=sys.stderr)
-    return _beside(prefix / "bin" / "lean")
+    return Toolchain(prefix / "bin" / "lean")
