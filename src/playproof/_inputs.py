@@ -9,18 +9,19 @@ from pathlib import Path
 from playproof._errors import BadInput
 from playproof._games.find import find_game
 from playproof._games.game import GameSource
-from playproof._games.matching import confirm, lacks_won_boards, rebuild
+from playproof._games.matching import confirm, is_partial, lacks_won_boards, rebuild
 from playproof._language.program import MAX_MODEL_BYTES, parse_model
 from playproof._record.reading import NeedsGame, read_rows, record_of
 from playproof._record.screens import Screen
 from playproof._record.steps import Record
-from playproof._store.archive import unpack
-from playproof._store.folder import parse_run, read_run
-from playproof._store.run import About, Run
+from playproof._store.archive import SUMS, unpack
+from playproof._store.folder import parse_run, run_files
+from playproof._store.run import ABOUT, ARCHIVE, About, Run
 
 type Place = str | PathLike[str]
 
 _MAX_SCREEN_BYTES = 16 << 20
+_ZIP_MAGIC = b"PK\x03\x04"
 
 
 class ModelFile:
@@ -72,10 +73,8 @@ def open_record(
     It must then be a record of that game. A caller that replays it anyway may turn `compare` off.
     """
     path, source = Path(record), None if game is None else open_game(game, games)
-    if path.is_dir():
-        run = read_run(path, warn)
-    elif path.suffix == ".zip":
-        run = parse_run(unpack(path), str(path), warn)
+    if (files := stored_files(path)) is not None:
+        run = parse_run(files, str(path), warn)
     else:
         found, rebuilt = _recording(path, source)
         run, compare = Run(About(found.game, "nobody"), found), compare and not rebuilt
@@ -84,6 +83,27 @@ def open_record(
     if compare:
         confirm(source, run.about.seed, run.record, str(path), warn)
     return replace(run, about=replace(run.about, baselines=source.baselines))
+
+
+def stored_files(path: Path) -> dict[str, bytes] | None:
+    """The files of a run folder, or of an archive under any name, zipped or not. None for any other file."""
+    if not path.is_dir():
+        return unpack(path) if _is_zip(path) else None
+    if (path / ABOUT).exists():
+        return run_files(path)
+    unzipped = list(path.glob(f"*/{SUMS}"))  # Unzipping often adds a folder.
+    if len(unzipped) == 1:
+        return run_files(unzipped[0].parent)
+    return unpack(path) if (path / ARCHIVE).is_file() else run_files(path)
+
+
+def _is_zip(path: Path) -> bool:
+    """The suffix counts too, so that a damaged archive is not reported as a bad recording."""
+    if path.is_file():
+        with suppress(OSError), path.open("rb") as file:
+            if file.read(len(_ZIP_MAGIC)) == _ZIP_MAGIC:
+                return True
+    return path.suffix.lower() == ".zip"
 
 
 def _recording(path: Path, source: GameSource | None) -> tuple[Record, bool]:
@@ -98,7 +118,7 @@ def _recording(path: Path, source: GameSource | None) -> tuple[Record, bool]:
         return record, False
     with suppress(NeedsGame):
         record = record_of(rows, str(path))
-        if record.plays[0].opening.win_levels and not lacks_won_boards(record):
+        if not is_partial(record):
             return record, False
     return rebuild(source, 0, rows, str(path)), True
 

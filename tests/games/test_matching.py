@@ -14,6 +14,8 @@ from playproof._games.replay import replay
 from playproof._inputs import open_record
 from playproof._record.steps import RESET, Play
 from playproof._record.writing import encode_play
+from playproof._store.folder import RunFolder
+from playproof._store.run import About
 
 CRATES, CAROUSEL = InProcess("crates"), InProcess("carousel")
 WHOLE = replay(CRATES, 0, winning_actions("crates"))
@@ -98,3 +100,17 @@ def test_a_reset_that_a_competition_server_only_charged_is_no_difference(opened)
 def test_missing_won_boards_are_warned_of(opened, capsys):
     opened([row | {"frame": row["frame"][-1:]} for row in rows_of(PLAY)], None)
     assert "give the game to get the won board" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [rows_of(PLAY, without=["win_levels"]), [row | {"frame": row["frame"][-1]} for row in rows_of(PLAY)]],
+    ids=["no level count", "last frames"],
+)
+def test_a_run_made_from_a_partial_log_still_matches_its_game_alone(opened, tmp_path, rows):
+    record = opened(rows, None)
+    with RunFolder.create(tmp_path / "run", About(record.game, "nobody")) as folder:
+        folder.save_play(1, record.game, record.plays[0])
+    assert open_record(tmp_path / "run", CRATES).record == record
+    with pytest.raises(BadInput, match="at the opening, the game's screen differs"):
+        open_record(tmp_path / "run", CAROUSEL)

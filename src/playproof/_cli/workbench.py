@@ -15,6 +15,7 @@ from playproof._cli.output import (
     NoProof,
     Out,
     RecordArgument,
+    RecordedGame,
     RunArgument,
     emit,
     live_progress,
@@ -131,6 +132,8 @@ def look(
         Path | None, typer.Option(metavar="FILE", help="The model for the view `model`.")
     ] = None,
     play: Annotated[int, _number("Which of the record's plays.")] = 1,
+    game: RecordedGame = None,
+    games: Games = None,
     as_json: AsJson = False,
 ) -> None:
     """Look at any step of a run or a recording."""
@@ -139,7 +142,7 @@ def look(
 
     views = _with_png(show or (["model"] if model else [] if png else ["screen"]), png)
     with live_progress():
-        run = open_record(record)
+        run = open_record(record, game, games)
         run = replace(run, model=model_source(model)) if model else run
         reply = looking.look(run, looking.ViewRequest(views, step, level, frame, region, tile, play))
     _show(reply, as_json, png)

@@ -19,9 +19,23 @@ def lacks_won_boards(record: Record) -> bool:
     return any(step.outcome == Outcome.WON and len(step.after.frames) == 1 for step in steps)
 
 
+def is_partial(record: Record) -> bool:
+    """Whether it lacks something that only its game can supply."""
+    return not record.plays[0].opening.win_levels or lacks_won_boards(record)
+
+
+def departure(seen: Observation, recorded: Observation) -> str | None:
+    """As `contrast`, for a record that may not say how many levels there are."""
+    return contrast(seen, replace(recorded, win_levels=recorded.win_levels or seen.win_levels))
+
+
 def confirm(source: GameSource, seed: int, record: Record, name: str, warn: Warn) -> None:
     """Refuse a record whose first play the game does not repeat, unless the game has its id and is random."""
     play = _as_sent(record.plays[0])
+    if is_partial(record):
+        rows = [Row(f"step {step.number}", step.action, record.game, step.after) for step in play.steps]
+        rebuild(source, seed, [Row("the opening", RESET, record.game, play.opening), *rows], name)
+        return
     if (difference := first_difference(source, seed, play)) is None:
         return
     if not (same_game(record.game, source.id) and _is_random(source, seed, play)):
@@ -40,7 +54,7 @@ def rebuild(source: GameSource, seed: int, rows: Sequence[Row], name: str) -> Re
             plays[-1][1].append(answer)
         else:
             plays.append((answer, []))
-        if row and (what := _departure(row, answer.after if isinstance(answer, Step) else answer)):
+        if row and (what := _row_departure(row, answer.after if isinstance(answer, Step) else answer)):
             raise _not_of(source, named, name, f"at {row.place}, {what}")
     played = [Play(opening, tuple(steps)) for opening, steps in plays if steps]
     # A file may have been renamed, so equal screens or a cleared level count for more than the id.
@@ -75,14 +89,12 @@ def _answers(
                 yield row, step
 
 
-def _departure(row: Row, seen: Observation) -> str | None:
+def _row_departure(row: Row, seen: Observation) -> str | None:
     """Only what the row records is compared."""
     recorded = row.observation or seen
     completed = recorded.levels_completed if row.observation and not row.ended else row.levels_completed
     completed = seen.levels_completed if completed is None else completed
-    return contrast(
-        seen, replace(recorded, levels_completed=completed, win_levels=recorded.win_levels or seen.win_levels)
-    )
+    return departure(seen, replace(recorded, levels_completed=completed))
 
 
 def _as_sent(play: Play) -> Play:

@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from playproof._errors import BadInput, FalseClaim
-from playproof._inputs import Place, open_record, warn
+from playproof._inputs import Place, open_record, stored_files, warn
 from playproof._language.worker import in_worker
 from playproof._page.analysis import ModelAnalysis, analyse
 from playproof._page.html import SIGNATURE, PreparedRun, gallery_page, listing_of, run_page
@@ -16,7 +16,7 @@ from playproof._progress import Progress, silent
 from playproof._prove.game_file import GameFile, generate
 from playproof._record.writing import encode_play
 from playproof._store import run as names
-from playproof._store.archive import pack, unpack
+from playproof._store.archive import pack
 from playproof._store.folder import RunFolder, parse_run, run_files, write_file
 from playproof._store.run import Run, later_play, to_json
 from playproof._store.summary import Summary, summarise
@@ -108,8 +108,7 @@ def _site(
 
 def _opened(path: Path, game: Place | None, games: Place | None) -> tuple[Run, Mapping[str, bytes]]:
     """A run and the files of its archive."""
-    if path.is_dir() or path.suffix == ".zip":
-        files = run_files(path) if path.is_dir() else unpack(path)
+    if (files := stored_files(path)) is not None:
         return parse_run(files, str(path), warn), files
     run = open_record(path, game, games)
     first, *later = (encode_play(run.about.game, play) for play in run.record.plays)

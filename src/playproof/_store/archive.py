@@ -102,7 +102,7 @@ def _listed(sums: bytes) -> dict[str, str]:
 
 def _check_sums(files: Mapping[str, bytes], path: Path) -> None:
     if SUMS not in files:
-        raise BadInput(f"{path} is not a playproof archive: it has no {SUMS}")
+        raise BadInput(f"{path} is not a playproof archive: it has no {SUMS}. Unzip it if it holds one")
     listed = _listed(files[SUMS])
     for name in sorted((listed.keys() | files.keys()) - {SUMS}):
         if name not in files or name not in listed:

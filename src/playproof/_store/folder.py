@@ -15,6 +15,7 @@ from playproof._record.reading import Warn, parse_recording
 from playproof._record.steps import Play
 from playproof._record.writing import encode_play
 from playproof._store import run as names
+from playproof._store.archive import SUMS
 from playproof._store.claims import Claims
 from playproof._store.run import About, Proof, Run, assemble_run, from_json, later_play, to_json
 
@@ -113,6 +114,8 @@ class RunFolder:
 
     def write(self, name: str, data: bytes) -> None:
         write_file(self.path / name, data)
+        if name == names.ARCHIVE:
+            self.remove(SUMS)  # An unzipped archive has become a run folder, and its sums are out of date.
 
     def remove(self, *files: str) -> None:
         for name in files:

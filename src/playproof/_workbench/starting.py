@@ -5,6 +5,7 @@ from pathlib import Path
 
 from playproof._errors import BadInput
 from playproof._games.game import GameSource
+from playproof._games.matching import departure
 from playproof._inputs import Place, open_game, open_record
 from playproof._progress import Progress, silent
 from playproof._record.limits import MAX_STEPS
@@ -84,9 +85,9 @@ def _replay(live: LiveRun, steps: tuple[Step, ...], progress: Progress) -> None:
         progress(f"Replaying: action {recorded.number:,} of {len(steps):,}")
         step = live.send(recorded.action)
         live.state_facts(Facts(replayed_actions=step.number))
-        if step.after.screen != recorded.after.screen:
+        if what := departure(step.after, recorded.after):
             raise BadInput(
-                f"the game departs from the record at step {step.number}, where the run now stands"
+                f"the game departs from the record at step {step.number}, where the run now stands: {what}"
             )
 
 
