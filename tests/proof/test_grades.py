@@ -10,8 +10,9 @@ from playproof import BadInput, FalseClaim, Undecided
 from playproof._certify.altering import altered_screen
 from playproof._lean.prelude import prelude
 from playproof._lean.toolchain import ensure_toolchain
+from playproof._plan import Limits
 from playproof._prove import game_file
-from playproof._prove.effort import UNASKED
+from playproof._prove.effort import UNASKED, Effort
 from playproof._prove.game_file import generate
 from playproof._prove.prover import Prover, claims_of
 from playproof._record.steps import Play, Record
@@ -126,3 +127,14 @@ def test_a_question_asked_without_lean_claims_nothing_until_the_run_is_certified
     playproof.certify(run)
     asked = [finding.verdict for finding in read_claims(run).findings if finding.asked]
     assert asked == ["unwinnable", "winnable"] and not (run / "questions.json").exists()
+
+
+@pytest.mark.parametrize(("successors", "is_shortest", "length"), [(10_000, True, 2), (1, False, 3)])
+def test_only_an_exhausted_search_is_called_shortest_by_search(successors, is_shortest, length):
+    """The goal is written out, so that no algebra applies, and no table fits."""
+    source = FLIPS.replace("meets(state.cells, demands(board))", "state.cells == board.wanted")
+    prover = Prover(source, flips_record((MISS, FIRST, SECOND)))
+    visit, effort = prover.report.visits[0], Effort(1, 1, Limits(successors))
+    finding = prover._finding(Question(1), visit.level, visit.start, effort)
+    assert (finding.minimum, finding.shortest_by_search, len(finding.win)) == (None, is_shortest, length)
+    assert ("shortest by search" in finding.reason) == is_shortest

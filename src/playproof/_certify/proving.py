@@ -45,6 +45,7 @@ class ProveResult:
     experiment: str | None
     theorems: tuple[str, ...]
     grade: Grade
+    shortest_by_search: bool
 
 
 def prove(
@@ -111,6 +112,7 @@ def _result(run: Run, finding: Finding, theorems: tuple[str, ...]) -> ProveResul
         experiment=finding.experiment,
         theorems=theorems,
         grade=grade_in(run, run.proof.claims if run.proof else Claims(), level),
+        shortest_by_search=finding.shortest_by_search,
     )
 
 

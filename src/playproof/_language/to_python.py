@@ -57,7 +57,12 @@ def _get(items: tuple[Value, ...], position: int, otherwise: Value) -> Value:
 
 def _giving_tuples(helper: Callable[..., Any]) -> Callable[..., Value]:
     """A helper may return one of the library's dataclasses, which the runner holds as tuples."""
-    return lambda *arguments: astuple(found) if is_dataclass(found := helper(*arguments)) else found
+
+    def call(*arguments: Value) -> Any:
+        found = helper(*arguments)
+        return astuple(found) if is_dataclass(found) and not isinstance(found, type) else found
+
+    return call
 
 
 def _remember_last(function: Callable[[Value], Value]) -> Callable[[Value], Value]:

@@ -4,9 +4,8 @@ from dataclasses import dataclass, replace
 
 from playproof._language.model import Level
 from playproof._language.types import Fields
-from playproof._plan import Found, plan
-from playproof._plan.moves import EVERY_ID, Moves
-from playproof._plan.search import breadth_first
+from playproof._plan import Found, plan, shortest_win
+from playproof._plan.moves import EVERY_ID
 from playproof._plan.structure import cyclic_of
 from playproof._prove.certificates import Certificate, stored
 from playproof._prove.cycles import find_cycling
@@ -20,6 +19,8 @@ from playproof._record.steps import Action
 from playproof._store.claims import Argument, Finding, Question
 
 type Win = tuple[Action, ...]
+
+_BY_SEARCH = "shortest by search (under this model, with no reset or undo), but not proved the fewest"
 
 
 @dataclass(frozen=True)
@@ -39,11 +40,13 @@ class Decider:
             question, stored_start(main.model.program, self.level, self.start), "unknown", None, (), ""
         )
         evident = find_clash(main.model, self.level) or find_shortage(main.model, self.level, self.start)
-        win = None if evident else self._win(main)
-        if win is not None and (within is None or len(win) <= within):
-            return self._shortest(
-                replace(blank, verdict="winnable", arguments=(Argument((), win, None),)), win
-            )
+        found = None if evident else self._found(main)
+        win = None if found is None else found.actions
+        if found is not None and (within is None or len(found.actions) <= within):
+            won = replace(blank, verdict="winnable", arguments=(Argument((), win, None),))
+            # A win may lead through a part of the board that is still unseen.
+            searched = found.shortest and not main.model.program.reveal
+            return self._shortest(replace(won, shortest_by_search=searched), found.actions)
         finding = blank if win is not None else self._excluded(replace(blank, verdict="unwinnable"), None)
         if finding.verdict == "unknown" and within is not None:
             return self._excluded(replace(blank, verdict="none_within"), within)
@@ -62,7 +65,8 @@ class Decider:
             return replace(finding, minimum=0, arguments=arguments, reason="The start is already a win.")
         bounded = self._excluded(finding, len(win) - 1)
         if bounded.verdict == "unknown":
-            reason = f"A win takes {len(win)} actions, which is not proved the fewest. {bounded.reason}"
+            status = _BY_SEARCH if finding.shortest_by_search else "not proved the fewest"
+            reason = f"A win takes {len(win)} actions, which is {status}. {bounded.reason}"
             return replace(finding, reason=reason, experiment=bounded.experiment)
         arguments = tuple(replace(argument, win=other) for argument, other in zip(bounded.arguments, wins))
         return replace(bounded, minimum=len(win), arguments=arguments)
@@ -111,19 +115,13 @@ class Decider:
         return bool(theory.model.wins(self.level.board, theory.model.run(self.level, self.start, actions)))
 
     def _win(self, theory: Theory) -> Win | None:
+        found = self._found(theory)
+        return None if found is None else found.actions
+
+    def _found(self, theory: Theory) -> Found | None:
         """The shortest win that can be found."""
-        model, board, limits = theory.model, self.level.board, self.effort.planning
-        if not cyclic_of(model.program):
-            moves, exact = (
-                Moves(model, board, EVERY_ID),
-                replace(limits, successors=10 * self.effort.table_edges),
-            )
-            found = breadth_first(
-                model, board, self.start, moves, exact, lambda state: model.wins(board, state)
-            )
-            if isinstance(found, Found):
-                return found.actions
-        found = plan(model, self.level, self.start, EVERY_ID, limits)
-        candidates = [found.actions] if isinstance(found, Found) else []
-        candidates += [self.known] if self.known is not None and self._wins(theory, self.known) else []
-        return min(candidates, key=len, default=None)
+        search = plan if cyclic_of(theory.model.program) else shortest_win
+        found = search(theory.model, self.level, self.start, EVERY_ID, self.effort.planning)
+        candidates = [found] if isinstance(found, Found) else []
+        candidates += [Found(self.known)] if self.known is not None and self._wins(theory, self.known) else []
+        return min(candidates, key=lambda candidate: len(candidate.actions), default=None)

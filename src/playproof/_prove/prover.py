@@ -51,7 +51,7 @@ def claims_of(source: str, record: Record, asked: tuple[Question, ...]) -> tuple
         except BadInput:  # A new model may no longer read the screen. The theorem is then withdrawn.
             continue
     minima = list(prover.minima(asked))
-    shown = [finding for finding in minima if finding.minimum is not None or finding.experiment]
+    shown = [f for f in minima if f.minimum is not None or f.experiment or f.shortest_by_search]
     findings = [f for f in (*shown, *prover.scenes(asked), *answers) if f.verdict != "unknown"]
     derived = tuple(derivable(prover.model, record.plays[0].opening.available_actions))
     tried = {f.question.level: f for f in (*minima, *answers) if f.question == Question(f.question.level)}

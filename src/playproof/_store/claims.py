@@ -92,6 +92,7 @@ class Finding:
     premises: tuple[Premise, ...] = ()
     experiment: str | None = None
     asked: bool = False
+    shortest_by_search: bool = False
 
     @property
     def win(self) -> tuple[Input, ...] | None:

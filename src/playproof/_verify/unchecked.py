@@ -13,6 +13,7 @@ _ALWAYS = {
     names.MODEL: ("comments and docstrings", "the choice of rivals"),
     names.CLAIMS: (
         *(f"findings.{key}" for key in ("reason", "marks", "premises", "experiment", "asked")),
+        "findings.shortest_by_search",
         "findings.question.level (of an altered screen)",
         "findings.question.within (where there is no win at all)",
         "findings.arguments.certificate (only a hint for the prover)",
