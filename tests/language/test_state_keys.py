@@ -9,7 +9,7 @@ from random_programs import Programs
 from playproof._check import check
 from playproof._language.model import load
 from playproof._native import StateKey
-from playproof._plan import Found, Limits, Search
+from playproof._plan import Found, Limits, Search, shortest_win
 from playproof._plan.backends import in_machine_code
 from playproof._plan.planner import winning
 
@@ -111,3 +111,6 @@ def test_machine_code_wins_a_revealed_world_with_tile_maps_ticks_and_undo():
     key = problem.roles.exact_key()
     found = in_machine_code(problem, "breadth", Limits(), key)
     assert found == Search(problem.space(key)).run(Limits()) and len(found.actions) == 6
+    shortest = shortest_win(model, visit.level, visit.start, (3, 4, 7), Limits())
+    assert shortest.actions == found.actions
+    assert str(shortest).endswith("ids 3 4, with no reset, with no undo, on the board as seen so far)")

@@ -1,5 +1,6 @@
 """One problem gives the same search in Python and as machine code, and each way of failing is named."""
 
+import time
 from dataclasses import replace
 
 import pytest
@@ -112,6 +113,15 @@ def test_without_the_compiler_the_search_runs_in_python_and_says_why(monkeypatch
     assert len(found.actions) == 270 and "cannot be run" in found.statistics.why_python
 
 
+def test_compiling_outlasts_one_orders_share_of_the_time_but_not_the_whole():
+    problem = problem_of(room(("Board(200)", "Board(198)")))
+    key = problem.roles.exact_key()
+    with pytest.raises(TimeoutError):
+        in_machine_code(problem, "breadth", Limits.until(time.monotonic() + 0.01, 0.5), key)
+    result = in_machine_code(problem, "breadth", Limits.until(time.monotonic() + 100, 0.0001), key)
+    assert result.statistics.successors > 0
+
+
 def test_a_step_that_runs_away_in_machine_code_is_stopped():
     endless = "sum(a * b % 7 for a in range(state.x * 9999999) for b in range(9999999)) == 1"
     problem = problem_of(room(("state.x == 150", endless)))
@@ -126,6 +136,10 @@ def test_a_shortest_win_says_so_and_is_never_claimed_of_a_search_cut_short():
     arguments = (problem.model, Level(problem.board, problem.start), problem.start, ARROWS)
     found = shortest_win(*arguments, Limits())
     assert found.shortest and len(found.actions) == 270
+    assert (
+        str(found)
+        == "shortest by search: 270 actions (under this model, by action ids 1 2 3 4, with no reset)"
+    )
     assert shortest_win(*arguments, Limits(successors=100)) == OutOfBudget()
     model = load(TURNS)
     level = model.read(screen((1, 2, 3), (2, 3, 1)), 1)

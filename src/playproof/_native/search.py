@@ -59,6 +59,7 @@ class NativeSearch:
     """Compiles the task, and holds the seen states until it is closed. Any call may raise `NeedsPython`.
 
     `deadline` is a reading of `time.monotonic`, and `seconds` are of CPU, on all cores together.
+    Compiling puts the deadline off by as long as it takes, up to `slack` seconds.
     """
 
     def __init__(
@@ -71,15 +72,16 @@ class NativeSearch:
         memory: int,
         deadline: float,
         seconds: float,
+        slack: float = 0,
     ) -> None:
-        self._task = task
+        self._task, began = task, time.monotonic()
         try:
-            self._library = library = build(search_text(task, runner), deadline)
+            self._library = library = build(search_text(task, runner), deadline + slack)
         except RecursionError:
             raise NeedsPython("the model nests too deeply") from None
         for name, (result, *arguments) in _SIGNATURES.items():
             getattr(library, name).restype, getattr(library, name).argtypes = result, arguments
-        wait = deadline - time.monotonic()
+        wait = min(deadline - began, deadline + slack - time.monotonic())
         self._search = library.search_new(_ORDERS.index(order), width, cores(), memory, wait, seconds)
         if not self._search:
             raise MemoryError

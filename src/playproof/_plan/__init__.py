@@ -2,7 +2,7 @@
 
 from playproof._plan.loop import Order, Search, Space
 from playproof._plan.planner import plan, shortest_win
-from playproof._plan.results import Exhausted, Found, Limits, OutOfBudget, Result, Statistics
+from playproof._plan.results import Exhausted, Found, Limits, OutOfBudget, Result, ShortestWin, Statistics
 
 __all__ = [
     "Exhausted",
@@ -12,6 +12,7 @@ __all__ = [
     "OutOfBudget",
     "Result",
     "Search",
+    "ShortestWin",
     "Space",
     "Statistics",
     "plan",

@@ -29,9 +29,18 @@ _LACKING: dict[Status, Resource] = {
 
 
 def search(
-    problem: Problem, order: Order, limits: Limits, key: StateKey | None = None, width: int = BEAM_WIDTH
+    problem: Problem,
+    order: Order,
+    limits: Limits,
+    key: StateKey | None = None,
+    width: int = BEAM_WIDTH,
+    *,
+    is_large: bool = False,
 ) -> Result:
-    """With no `key`, states are told apart exactly, so that `Exhausted` and `shortest` can be relied on."""
+    """With no `key`, states are told apart exactly, so that `Exhausted` and `shortest` can be relied on.
+
+    `is_large` spares it the trial in Python.
+    """
     key, began = key or problem.roles.exact_key(), time.process_time()
     python = Search(problem.space(key), order, width=width)
 
@@ -41,8 +50,8 @@ def search(
     if limits.successors <= _WORTH_COMPILING:
         return _described(python.run(limits), problem, key, python)
     with watchdog():
-        trial = replace(limits, successors=_TRIAL_SUCCESSORS, seconds=min(limits.seconds, _TRIAL_SECONDS))
-        result = python.run(trial)
+        seconds = 0 if is_large else min(limits.seconds, _TRIAL_SECONDS)
+        result = python.run(replace(limits, successors=_TRIAL_SUCCESSORS, seconds=seconds))
     if not isinstance(result, OutOfBudget) or result.lacking not in ("successors", "time"):
         return _described(result, problem, key, python)
     try:
@@ -64,6 +73,7 @@ def in_machine_code(
         width=width,
         memory=limits.memory,
         deadline=limits.deadline,
+        slack=limits.slack,
         seconds=limits.seconds,
     ) as native:
         status, counts = native.run(problem.start, limits.successors), native.counts

@@ -9,8 +9,9 @@ from playproof._plan.cyclic import fewest, puzzle_of
 from playproof._plan.moves import Moves, as_action
 from playproof._plan.permuting import permuted_field, shortest_route
 from playproof._plan.problem import Problem
-from playproof._plan.results import Exhausted, Found, Limits, Result
+from playproof._plan.results import Exhausted, Found, Limits, OutOfBudget, Result, ShortestWin
 from playproof._plan.structure import cyclic_of
+from playproof._record.steps import RESET
 
 
 def plan(model: Model, level: Level, state: Fields, offered: Iterable[int], limits: Limits) -> Result:
@@ -20,13 +21,26 @@ def plan(model: Model, level: Level, state: Fields, offered: Iterable[int], limi
     return by_structure(problem, limits) or search(problem, "breadth", limits)
 
 
-def shortest_win(model: Model, level: Level, state: Fields, offered: Iterable[int], limits: Limits) -> Result:
-    """As `plan`, but a win is always shortest by search: every shorter sequence of those actions failed."""
+def shortest_win(
+    model: Model, level: Level, state: Fields, offered: Iterable[int], limits: Limits
+) -> ShortestWin | Exhausted | OutOfBudget:
+    """As `plan`, but only breadth-first and with no guesses, so a win is always shortest by search."""
     if (problem := winning(model, level, state, offered)) is None:
         return Exhausted()
     moves = Moves(problem.model, level.board, problem.offered)
-    permuted = _by_permuting(problem.model, Level(level.board, problem.start), moves, limits)
-    return permuted if isinstance(permuted, Found | Exhausted) else search(problem, "breadth", limits)
+    result = _by_permuting(problem.model, Level(level.board, problem.start), moves, limits)
+    if not isinstance(result, Found | Exhausted):
+        result = search(problem, "breadth", limits)
+    if not isinstance(result, Found):
+        return result
+    assumptions = (
+        "under this model",
+        f"by action ids {' '.join(map(str, sorted(problem.offered - {RESET.id})))}",
+        "with no reset",
+        *["with no undo"] * bool(model.program.undo),
+        *["on the board as seen so far"] * bool(model.program.reveal),
+    )
+    return ShortestWin(result.actions, True, result.statistics, assumptions)
 
 
 def winning(model: Model, level: Level, state: Fields, offered: Iterable[int]) -> Problem | None:

@@ -56,9 +56,13 @@ def _in_turn(problem: Problem, key: StateKey, order: Order | None, deadline: flo
 
 def _results(problem: Problem, key: StateKey, order: Order | None, deadline: float) -> Iterator[Result]:
     """A beam that runs dry is tried again four times as wide."""
+    is_large = False
     for turn, share in ((order, 1),) if order else _GUIDED if problem.distance else _UNGUIDED:
         limits = Limits.until(deadline, share)
         for widening in count():
-            yield (result := search(problem, turn, limits, key, _FIRST_WIDTH * 4**widening))
+            yield (
+                result := search(problem, turn, limits, key, _FIRST_WIDTH * 4**widening, is_large=is_large)
+            )
+            is_large = True
             if getattr(result, "lacking", "") != "width" or time.monotonic() > limits.deadline:
                 break

@@ -15,18 +15,24 @@ class Limits:
     """`successors` bounds the work in a repeatable way; `seconds` of CPU are a backstop.
 
     `deadline` is a reading of `time.monotonic`, and `memory` is the bytes that the seen states may take.
+    Compiling may put the deadline off by up to `slack` seconds.
     """
 
     successors: int = 1_000_000
     seconds: float = 60.0
     deadline: float = inf
     memory: int = 2 << 30
+    slack: float = 0
 
     @classmethod
     def until(cls, deadline: float, share: float = 1) -> Self:
-        """Only the clock and memory bound the work: it may take this share of the time to the deadline."""
+        """Only the clock and memory bound the work: it may take this share of the time to the deadline.
+
+        Compiling is not cut short at the end of the share, since the next search would begin it again.
+        """
         now = time.monotonic()
-        return cls(1 << 62, inf, now + share * (deadline - now))
+        left = max(deadline - now, 0)
+        return cls(1 << 62, inf, now + share * left, slack=(1 - share) * left if share < 1 else 0)
 
 
 @dataclass(frozen=True)
@@ -54,6 +60,17 @@ class Found:
     actions: tuple[Action, ...]
     shortest: bool = field(default=False, compare=False)
     statistics: Statistics = field(default=Statistics(), compare=False)
+
+
+@dataclass(frozen=True)
+class ShortestWin(Found):
+    """Every shorter sequence of actions was ruled out, on the `assumptions`. Lean has not checked that."""
+
+    assumptions: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        count = len(self.actions)
+        return f"shortest by search: {count} action{'s' * (count != 1)} ({', '.join(self.assumptions)})"
 
 
 @dataclass(frozen=True)
