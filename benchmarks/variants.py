@@ -131,7 +131,7 @@ class Comparison:
 
 def compare(game, count, seed, folder):
     playproof.play(game, folder, model=WRITTEN_MODELS.get(game), proof=False)
-    playproof.challenge(folder, game, random_steps=0, proof=False)
+    playproof.challenge(folder, game, random_steps=0, compare_seconds=0, proof=False)
     run, rng = read_run(folder, print), random.Random(f"{game} {seed}")
     prover, (build, vary) = Prover(run.model, run.record), GAMES[game]
     results, screens = [], set()

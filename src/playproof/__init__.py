@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from playproof._audit.auditing import audit
     from playproof._bench.benching import bench
     from playproof._certify.certifying import certify, learn
     from playproof._certify.checking import check
@@ -36,6 +37,7 @@ __all__ = [
     "Scorecard",
     "Undecided",
     "Workbench",
+    "audit",
     "bench",
     "certify",
     "challenge",
@@ -51,6 +53,7 @@ __all__ = [
 
 # Imported on first use, so that the command line and child processes start quickly.
 _HOMES = {
+    "_audit.auditing": ("audit",),
     "_bench.benching": ("bench",),
     "_errors": ("BadInput", "FalseClaim", "LeanUnavailable", "PlayproofError", "Undecided"),
     "_record.steps": ("Action", "Observation"),

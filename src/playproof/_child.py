@@ -101,6 +101,12 @@ def watchdog() -> Iterator[None]:
             signal.setitimer(signal.ITIMER_PROF, 0)
 
 
+def stop_watchdog() -> None:
+    """For a fork that times its own calls, and needs the watchdog's timer to do it."""
+    global _serving
+    _serving = False
+
+
 def _send(stream: IO[bytes], message: object) -> None:
     body = pickle.dumps(message)
     stream.write(len(body).to_bytes(_HEADER_BYTES) + body)

@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from playproof._audit.grading import repeat_exhaustive
 from playproof._errors import FalseClaim
 from playproof._inputs import Place, open_game, warn
 from playproof._language.worker import in_worker
@@ -21,8 +22,8 @@ def verify(
     archive: Place, *, game: Place | None = None, games: Place | None = None, progress: Progress = silent
 ) -> VerifyResult:
     """Re-check an archive, zipped or not, or a run folder's. Raises `FalseClaim` unless all of it holds."""
-    files = unpack(Path(archive))
-    on_game = None if game is None else partial(compare_with, open_game(game, games))
+    files, source = unpack(Path(archive)), None if game is None else open_game(game, games)
+    on_game = partial(compare_with, source) if source else None
 
     def prove(run: Run) -> Evidence:
         assert run.stored_proof
@@ -30,4 +31,7 @@ def verify(
             raise FalseClaim("the recordings hold a restart or an ignored action, so each is not one play")
         return in_worker(evidence_for, run.model, run.record, run.stored_proof.claims)
 
-    return check_archive(files, str(archive), prove, lambda: ensure_toolchain().lean, on_game, progress)
+    result = check_archive(files, str(archive), prove, lambda: ensure_toolchain().lean, on_game, progress)
+    if source:
+        repeat_exhaustive(source, parse_run(files, str(archive), warn), result.summary.grades, progress)
+    return result

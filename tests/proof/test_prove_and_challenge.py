@@ -93,7 +93,7 @@ def test_challenge_refutes_a_goal_that_is_too_strict_and_repairs_the_model(run):
     (run / "model.py").write_text(f"{strict}\nSEEN_TO_WIN: tuple[tuple[int, ...], ...] = {boards}\n")
     score = json.loads((run / "summary.json").read_text())["score"]
 
-    result = playproof.challenge(run, "lanterns", random_steps=50, proof=False)
+    result = playproof.challenge(run, "lanterns", random_steps=50, compare_seconds=0, proof=False)
 
     assert "the model says playing, the game says won" in result.counterexamples[0].message
     assert result.repaired and result.explained and "SEEN_TO_WIN" not in (run / "model.py").read_text()

@@ -11,9 +11,8 @@ from dataclasses import asdict
 from pathlib import Path
 from shutil import rmtree
 
-from playproof._bench.job import Job, JobOutput
+from playproof._bench.job import Job, JobOutput, lost, run_job
 from playproof._bench.plot import as_svg
-from playproof._bench.pools import on_cluster, on_this_machine
 from playproof._bench.results import BenchResult, PlayResult, Settings, grouped, totals_of
 from playproof._bench.table import as_text
 from playproof._errors import BadInput
@@ -24,6 +23,7 @@ from playproof._inputs import Place
 from playproof._lean.toolchain import ensure_toolchain
 from playproof._play.players import BUILT_IN, LEARNER, Factory, load_factory
 from playproof._play.session import Budget
+from playproof._pools import on_cluster, on_this_machine
 from playproof._progress import Progress, silent
 from playproof._record.lines import read_file
 from playproof._store.folder import RunFolder, refuse_if_used
@@ -78,7 +78,9 @@ def bench(
         progress(_bar(len(results), len(planned)))
         at_once = jobs or os.cpu_count() or 1
         with closing(
-            on_cluster(waiting, scheduler) if scheduler else on_this_machine(waiting, at_once)
+            on_cluster(run_job, waiting, scheduler, lost)
+            if scheduler
+            else on_this_machine(run_job, waiting, at_once)
         ) as pool:
             for done in pool:
                 play = results[done.result.run] = _keep(folder, done)

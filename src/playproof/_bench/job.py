@@ -6,7 +6,6 @@ import sys
 import tempfile
 import time
 import zlib
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -19,6 +18,7 @@ from playproof._games.disguise import disguised
 from playproof._games.game import GameSource
 from playproof._play.players import LEARNER, described, named_player
 from playproof._play.session import Budget, Session
+from playproof._pools import Started, unheard
 
 _GRACE_SECONDS = 5
 _WALL_SECONDS_TO_START = 60
@@ -38,6 +38,9 @@ class Job:
     settings: Settings
     run: str
     search_path: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return self.run
 
     @property
     def source(self) -> GameSource:
@@ -68,7 +71,11 @@ class JobOutput:
     files: dict[str, bytes]
 
 
-def run_job(job: Job, started: Callable[[Child], Child] = lambda child: child) -> JobOutput:
+def lost(job: Job) -> JobOutput:
+    return JobOutput(job.failed("every Dask worker that took this play died"), {})
+
+
+def run_job(job: Job, started: Started = unheard) -> JobOutput:
     """Never fails for what the game or the agent does. `started` hears of each process."""
     settings, result = job.settings, job.failed()
     wall_seconds = (

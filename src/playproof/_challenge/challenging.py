@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from playproof._audit.findings import ModelComparison
+from playproof._audit.grading import compare_levels, trial_of
 from playproof._certify.certifying import finish, replace_model
 from playproof._certify.checking import report_of
 from playproof._challenge.experiments import deciding_trials, fitting_rivals, near_misses, untouched_things
@@ -32,7 +34,7 @@ _REPAIR = "The built-in learner repaired the model after a counterexample."
 
 @dataclass(frozen=True, kw_only=True)
 class LevelSample:
-    """Counts of one level's fresh steps."""
+    """Counts of one level's fresh steps, and the last comparison of all its states with the engine."""
 
     level: int
     steps: int
@@ -41,6 +43,7 @@ class LevelSample:
     resets: int
     undos: int
     losses: int
+    comparison: ModelComparison | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,6 +73,7 @@ def challenge(
     *,
     games: Place | None = None,
     random_steps: int = 300,
+    compare_seconds: float = 30,
     seed: int = 0,
     measure_only: bool = False,
     proof: bool = True,
@@ -77,10 +81,13 @@ def challenge(
 ) -> ChallengeResult:
     """Experiment on the game. Plays that refute or settle something join the record and its certificate.
 
+    `compare_seconds` is CPU for comparing the model with a local game's engine, state by state.
     With `measure_only` there are only the random steps, and the record, model and proof stay as they are.
     """
     if not 0 <= random_steps <= 20_000:
         raise BadInput("the number of random steps must be from 0 to 20,000")
+    if not 0 <= compare_seconds <= 86_400:
+        raise BadInput("the seconds for comparing must be from 0 to 86,400")
     source = open_game(game, games)
     with RunFolder(Path(run)) as folder, one_worker():
         before = folder.read(warn)
@@ -90,6 +97,7 @@ def challenge(
         known_wrong = set() if measure_only else set(session.spoiled)
         if not measure_only:
             session.experiment(seed)
+            session.compare(compare_seconds)
         measured = session.sample(random_steps, seed)
         if not measure_only:
             session.learn_from(measured)
@@ -108,7 +116,9 @@ def challenge(
             random_steps=measured.total.steps,
             random_steps_right=measured.total.right,
             random_steps_changing=measured.total.changing,
-            by_level=tuple(_level_sample(n, measured.on_level(n)) for n in session.levels),
+            by_level=tuple(
+                _level_sample(n, measured.on_level(n), session.compared.get(n)) for n in session.levels
+            ),
             wrong_steps=wrong_steps,
             summary=finish(folder, after, proof=proof, progress=progress),
         )
@@ -116,13 +126,14 @@ def challenge(
 
 class _Challenge:
     def __init__(self, folder: RunFolder, run: Run, source: GameSource, progress: Progress) -> None:
-        self._folder, self._run, self._progress = folder, run, progress
+        self._folder, self._run, self._source, self._progress = folder, run, source, progress
         self.runner = TrialRunner(source, run.about.seed, run.record)
         self.levels = [visit.level for visit in furthest_play(run.record).visits]
         self._earlier = saved_plays(folder, run.record)
         self._sampled_model = run.model
         self.counterexamples: list[Counterexample] = []
         self.rivals_refuted: list[str] = []
+        self.compared: dict[int, ModelComparison] = {}
         self.experiments = 0
         self._done: set[Trial] = set()
         # A level that the model is already known to get wrong has no premise left to test.
@@ -136,6 +147,25 @@ class _Challenge:
                 if self._run.model == model:
                     trials = in_worker(design, model, self._run.record, seed)
                     self._try([trial for trial in trials if trial not in self._done], keep=keep)
+            if self._run.model == model:
+                return
+
+    def compare(self, seconds: float) -> None:
+        """A play that differs is one more experiment. A repaired model is compared afresh."""
+        for _ in range(_ROUNDS if seconds else 0):
+            model, levels = self._run.model or "", [n for n in self.levels if n not in self.spoiled]
+            self.compared = dict(compare_levels(self._source, self._run, levels, seconds, self._progress))
+            trials = [
+                Trial(level, found.actions, "was found by comparing every state with the engine")
+                for level, found in self.compared.items()
+                if found.actions
+            ]
+            earned = (
+                trial_of(n, model, one) for n, one in self.compared.items() if one.verdict == "exhaustive"
+            )
+            about = replace(self._run.about, trials=(*self._run.about.trials, *earned))
+            self._run = replace(self._run, about=about)
+            self._try(trials, keep=False)
             if self._run.model == model:
                 return
 
@@ -259,9 +289,9 @@ class _Challenge:
         return True
 
 
-def _level_sample(level: int, found: Accuracy) -> LevelSample:
+def _level_sample(level: int, found: Accuracy, comparison: ModelComparison | None) -> LevelSample:
     counts = {name: int(count) for name, count in vars(found).items() if name != "changing_right"}
-    return LevelSample(level=level, **counts)
+    return LevelSample(level=level, comparison=comparison, **counts)
 
 
 def _blamed(program: Program, wrong: Wrong) -> tuple[str, ...]:

@@ -28,7 +28,7 @@ def check_visit(
     with watchdog():
         picture, outcome = model.draw(level.board, start), model.outcome(level.board, start)
     opening_wrong = None
-    if cause := _mismatch(picture, visit.opening, outcome, Outcome.PLAYING):
+    if cause := mismatch(picture, visit.opening, outcome, Outcome.PLAYING):
         before = visit.steps[0].number - 1 if visit.steps else 0
         opening_wrong = Wrong(play, before, visit.level, None, (), cause, _cells(picture, visit.opening))
     current, state, verdicts = level, start, []
@@ -52,9 +52,9 @@ def check_step(
     firings = model.firings(board, before, step.action, positions)
     fired = tuple(dict.fromkeys(firings))
     picture, outcome = model.draw(board, predicted), model.outcome(board, predicted)
-    mismatch = _mismatch(picture, step.settled, outcome, step.outcome)
+    cause = mismatch(picture, step.settled, outcome, step.outcome)
     after = predicted
-    if mismatch and reread and not model.program.reveal:  # `read` cannot place a scrolled screen.
+    if cause and reread and not model.program.reveal:  # `read` cannot place a scrolled screen.
         seen = model.read(step.settled, step.level)
         level, after = level if model.shows(board, seen.fresh, step.settled) else seen, seen.fresh
     aimed = model.aim(board, before, step.action)
@@ -62,9 +62,9 @@ def check_step(
     broken = [name for name, truth in laws.items() if truth in (Truth.FALSE, Truth.ERROR)]
     causes = [f"the law {name} {'is false' if laws[name] == Truth.FALSE else 'fails'}" for name in broken]
     wrong = None
-    if cause := "; ".join(filter(None, [mismatch, *causes])):
+    if whole := "; ".join(filter(None, [cause, *causes])):
         cells, outcomes = _cells(picture, step.settled), (outcome, step.outcome)
-        wrong = Wrong(play, step.number, step.level, step.action, fired, cause, cells, outcomes)
+        wrong = Wrong(play, step.number, step.level, step.action, fired, whole, cells, outcomes)
     changed = _nonzero_digits(picture_of(step.before.screen).colours ^ picture_of(step.settled).colours)
     counts = picture[0].bit_count() // 4, changed.bit_count(), (changed & picture[0]).bit_count()
     return StepVerdict(
@@ -74,7 +74,7 @@ def check_step(
         outcome,
         fired,
         laws,
-        not mismatch,
+        not cause,
         wrong,
         *counts,
         (level, after),
@@ -92,7 +92,7 @@ def _judge_law(law: RunningLaw, board: Fields, before: Fields, action: Aimed, af
         return Truth.ERROR
 
 
-def _mismatch(picture: Drawing, screen: Screen, predicted: Outcome, recorded: Outcome) -> str:
+def mismatch(picture: Drawing, screen: Screen, predicted: Outcome, recorded: Outcome) -> str:
     causes = []
     if count := differing(picture, screen).bit_count():
         causes.append(f"{count} drawn pixel{'s differ' if count > 1 else ' differs'} from the screen")

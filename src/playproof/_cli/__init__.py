@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from playproof._cli import benching, doctor, games, playing, proving, publishing, skill, workbench
+from playproof._cli import auditing, benching, doctor, games, playing, proving, publishing, skill, workbench
 from playproof._cli.output import fail
 from playproof._cli.streams import outlive_readers
 from playproof._errors import BadInput, PlayproofError
@@ -20,7 +20,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for commands in (playing, proving, publishing, workbench, skill, benching, games, doctor):
+for commands in (playing, proving, publishing, workbench, skill, auditing, benching, games, doctor):
     app.add_typer(commands.app)
 
 

@@ -142,6 +142,9 @@ def challenge(
     game: Annotated[str, typer.Option("--game", metavar="GAME", help="The game that the run played.")],
     games: Games = None,
     random_steps: Annotated[int, typer.Option(metavar="N", help="How many to spread over the levels.")] = 300,
+    compare_seconds: Annotated[
+        float, typer.Option(metavar="S", help="CPU for comparing every state with the engine. 0 skips that.")
+    ] = 30,
     seed: Annotated[int, typer.Option(metavar="N", help="Seeds the experiments.")] = 0,
     measure_only: Annotated[
         bool, typer.Option("--measure-only", help="Only the random steps. The record and proof stay.")
@@ -156,6 +159,7 @@ def challenge(
             game,
             games=games,
             random_steps=random_steps,
+            compare_seconds=compare_seconds,
             seed=seed,
             measure_only=measure_only,
             proof=not no_proof,
@@ -171,6 +175,11 @@ def challenge(
     ]
     lines += ["The built-in learner repaired the model."] * result.repaired
     lines += ["The model does not explain the new plays."] * (not result.explained)
+    lines += [
+        f"Level {at.level} against the engine: {at.comparison.reason} ({at.comparison.states:,} states)."
+        for at in result.by_level
+        if at.comparison
+    ]
     lines += _fresh_steps_text(result, run)
     emit(result, "\n".join([*lines, summary_text(result.summary)]), as_json=as_json)
     raise typer.Exit(0 if result.explained else FalseClaim.exit_code)
@@ -229,6 +238,11 @@ def verify(
         if result.replayed_on_game
         else "The record was not replayed on the game; --game does that."
     )
+    exhaustive = [str(grade.level) for grade in result.summary.grades if grade.name == "exhaustive"]
+    if exhaustive and result.replayed_on_game:
+        lines.append(
+            f"The grade exhaustive was earned again on the engine, for level {', '.join(exhaustive)}."
+        )
     lines.append("Not checked, so only the publisher's word:")
     for file, entries in groupby(sorted(result.publishers_word), key=lambda entry: entry.partition(": ")[0]):
         lines.append(f"  {file}: {'; '.join(entry.partition(': ')[2] for entry in entries)}")

@@ -27,7 +27,7 @@ def find_game(name: str | Path, games_dir: Path | None = None, warn: Warn = lamb
         return PRACTICE_GAMES[name]
     path = Path(os.path.expanduser(text))
     if text and os.path.isdir(path):
-        if files := _game_files(path) or _game_file_in(path):
+        if files := game_files(path) or _game_file_in(path):
             return _source(_only(files, f"{path} holds several games"), warn)
         if others := _main_files(_python_files(path)):
             raise BadInput(f"{path} holds no game that its name or a {METADATA} names: {_name_one(others)}")
@@ -51,7 +51,7 @@ def find_games(name: str | Path, games_dir: Path | None = None) -> tuple[GameSou
 
 def list_games(games_dir: Path) -> tuple[GameSource, ...]:
     """Every game in the toolkit's layout under a folder, in order of id."""
-    return tuple(sorted(map(_source, _game_files(games_dir)), key=lambda source: source.id))
+    return tuple(sorted(map(_source, game_files(games_dir)), key=lambda source: source.id))
 
 
 def _only(files: list[Path], problem: str) -> Path:
@@ -67,7 +67,7 @@ def _name_one(files: list[Path]) -> str:
 def _files_called(name: str, root: Path) -> list[Path]:
     """By file name or id. Failing that, in any letter case, and with the id's version left out."""
     names = {
-        file: (file.stem, _readable_metadata(file.parent).game_id or file.stem) for file in _game_files(root)
+        file: (file.stem, _readable_metadata(file.parent).game_id or file.stem) for file in game_files(root)
     }
     return [file for file, known in names.items() if name in known] or [
         file
@@ -76,7 +76,7 @@ def _files_called(name: str, root: Path) -> list[Path]:
     ]
 
 
-def _game_files(root: Path) -> list[Path]:
+def game_files(root: Path) -> list[Path]:
     if not os.path.isdir(root):
         raise BadInput(f"{root} is not a folder")
     files: list[Path] = []

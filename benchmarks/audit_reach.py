@@ -1,0 +1,150 @@
+"""How many levels `audit` decides, beside breadth-first search with deep copies on the same budget.
+
+    python benchmarks/audit_reach.py GAMES --out DIR [--seconds 5] [--jobs N] [--only plain|audit] [--first K]
+
+Each game's result is kept in DIR, so a run that was cut short goes on where it stopped. The games are
+taken in a fixed random order, so the first K are a fair sample. `--only none` just prints the totals so far.
+"""
+
+import argparse
+import copy
+import json
+import time
+import zlib
+from collections import Counter, deque
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from arcengine import ActionInput, ARCBaseGame, GameAction, GameState
+
+import playproof
+from playproof._child import Child
+from playproof._games.find import list_games
+
+PLAIN = (int, float, str, tuple, list, set, frozenset, dict, type(None))
+ENGINE_FIELDS = ARCBaseGame.__annotations__.keys()
+
+
+def plain_actions(game):
+    """Every key on offer, and one click on each cell of the camera."""
+    scale, left, top = game.camera._calculate_scale_and_offset()
+    for number in game._available_actions:
+        if number != 6:
+            yield number, {}
+            continue
+        for y in range(game.camera.height):
+            for x in range(game.camera.width):
+                yield 6, {"x": left + x * scale + scale // 2, "y": top + y * scale + scale // 2}
+
+
+def plain_key(game, screen):
+    """The screen, and the game's own attributes that are plain data."""
+    own = (item for item in vars(game).items() if item[0] not in ENGINE_FIELDS)
+    texts = (f"{name}={value!r}" for name, value in own if isinstance(value, PLAIN))
+    return screen.tobytes(), *(text for text in texts if " object at " not in text)
+
+
+def plain_search(game, seconds):
+    deadline, seen, queue = time.process_time() + seconds, set(), deque([(game, 0)])
+    while queue:
+        before, depth = queue.popleft()
+        for number, data in plain_actions(before):
+            if time.process_time() > deadline:
+                return {"verdict": "unknown", "length": None}
+            after = copy.deepcopy(before)
+            try:
+                answer = after.perform_action(ActionInput(id=GameAction.from_id(number), data=data), raw=True)
+            except Exception:
+                continue
+            if answer.levels_completed > before._score or answer.state == GameState.WIN:
+                return {"verdict": "winnable", "length": depth + 1}
+            if (
+                answer.state != GameState.GAME_OVER
+                and (key := plain_key(after, answer.frame[-1])) not in seen
+            ):
+                seen.add(key)
+                queue.append((after, depth + 1))
+    return {"verdict": "unwinnable", "length": None}
+
+
+def plain_levels(source, seconds):
+    levels = []
+    for index in range(len(source.build(0)._levels)):
+        game = source.build(0)
+        game.perform_action(ActionInput(id=GameAction.RESET), raw=True)
+        game.set_level(index)
+        levels.append(plain_search(game, seconds))
+    return levels
+
+
+def by_plain_search(source, seconds):
+    from audit_reach import plain_levels  # A child process cannot find it in __main__.
+
+    with Child(source.id, memory_bytes=4 << 30) as child:
+        child.call(exec, f"import sys; sys.path.append({str(Path(__file__).parent)!r})", seconds=600)
+        return child.call(plain_levels, source, seconds, seconds=86_400)
+
+
+def by_audit(source, seconds):
+    return [
+        {
+            "verdict": level.verdict,
+            "length": level.actions and len(level.actions),
+            "minimum": level.minimum,
+            "seconds": level.seconds,
+            "states": level.states,
+            "reason": level.reason,
+            "faults": [fault.message for fault in level.faults],
+        }
+        for level in playproof.audit(source.build.path, seconds=seconds).levels
+    ]
+
+
+SEARCHES = {"plain": by_plain_search, "audit": by_audit}
+
+
+def contradicts(ours, theirs):
+    """Whether the plain search won where `audit` says that nothing wins, or nothing so short."""
+    return theirs["length"] and (ours["verdict"] == "unwinnable" or (ours["minimum"] or 0) > theirs["length"])
+
+
+def report(sources, out):
+    kept = {
+        source.id: [json.loads(file.read_text()) for file in files]
+        for source in sources
+        if all(map(Path.exists, files := [out / f"{source.id}.{name}.json" for name in SEARCHES]))
+    }
+    pairs = [(game, n, *pair) for game, both in kept.items() for n, pair in enumerate(zip(*both), 1)]
+    print(f"{len(kept)} of {len(sources)} games, {len(pairs)} levels")
+    print("plain:", dict(Counter(plain["verdict"] for _, _, plain, _ in pairs)))
+    print("audit:", dict(Counter(ours["verdict"] for *_, ours in pairs)))
+    print("minima established:", sum(ours["minimum"] is not None for *_, ours in pairs))
+    print("contradictions:", [(game, n) for game, n, plain, ours in pairs if contradicts(ours, plain)])
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("games", type=Path)
+    parser.add_argument("--out", type=Path, required=True)
+    parser.add_argument("--seconds", type=float, default=5, help="CPU for each level")
+    parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--only", choices=[*SEARCHES, "none"])
+    parser.add_argument("--first", type=int, help="take only so many games")
+    options = parser.parse_args()
+    options.out.mkdir(parents=True, exist_ok=True)
+    sources = sorted(list_games(options.games), key=lambda source: zlib.crc32(source.id.encode()))[
+        : options.first
+    ]
+
+    def run(source):
+        for name in (name for name in SEARCHES if options.only in (None, name)):
+            if not (file := options.out / f"{source.id}.{name}.json").exists():
+                file.write_text(json.dumps(SEARCHES[name](source, options.seconds)))
+
+    with ThreadPoolExecutor(options.jobs) as pool:
+        list(pool.map(run, sources))
+    report(sources, options.out)
+
+
+if __name__ == "__main__":
+    main()
