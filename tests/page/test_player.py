@@ -4,13 +4,14 @@ import random
 
 import pytest
 from page_driver import UNDRAWN
+from small_models import FLIPS, MISS, flips_record
 from toy_run import LEFT, MODEL, RIGHT, observed, screen, toy_run
 
 from playproof._inputs import open_record
 from playproof._page import page_data
 from playproof._page.html import run_page
-from playproof._page.publishing import _prepared
-from playproof._record.steps import Play, Record, Step
+from playproof._page.preparing import prepare
+from playproof._record.steps import RESET, Play, Record, Step
 from playproof._store.run import About, Run
 
 
@@ -26,16 +27,16 @@ def test_every_screen_of_the_demo_is_the_recorded_one_and_the_models(visit, demo
 
 def test_the_buttons_move_through_the_winning_run(visit, toy):
     page = visit(toy)
-    assert (page.place, page.text("#action")) == ("Level 1, step 2", "RESET")
+    assert (page.place, page.text("#action")) == ("Level 1, start", "Opening screen")
     for button, place, block in [
-        ("Back", "Level 1, step 2", 0),
+        ("Back", "Level 1, start", 0),
         ("Forward", "Level 1, step 3", 1),
         ("Last", "Level 2, step 8", 3),
         ("Forward", "Level 2, step 8", 3),
         ("Back", "Level 2, step 7", 2),
         ("Level 2", "Level 2, start", 0),
         ("Back", "Level 1, step 6", 3),
-        ("First", "Level 1, step 2", 0),
+        ("First", "Level 1, start", 0),
     ]:
         page.press(button)
         assert (page.place, page.pixels()) == (place, screen(block))
@@ -73,18 +74,19 @@ def test_it_stops_at_the_end_and_starts_over(visit, toy):
     page.tab.clock.run_for(5000)
     assert (page.place, page.text("#play")) == ("Level 2, step 8", "Play")
     page.press("Play")
-    assert (page.place, page.text("#play")) == ("Level 1, step 2", "Pause")
+    assert (page.place, page.text("#play")) == ("Level 1, start", "Pause")
 
 
 def test_keys_work_only_while_the_player_is_on_screen(visit, toy):
     page = visit(toy, clock=True)
     keys = page.tab.keyboard
     page.press("Forward")  # Space must not press this button again.
+    top = page.tab.evaluate("scrollY")
     keys.press("ArrowRight")
     keys.press("ArrowRight")
     keys.press("ArrowLeft")
     keys.press("Space")
-    assert (page.place, page.text("#play"), page.tab.evaluate("scrollY")) == ("Level 1, step 4", "Pause", 0)
+    assert (page.place, page.text("#play"), page.tab.evaluate("scrollY")) == ("Level 1, step 4", "Pause", top)
     keys.press("Space")
     assert page.text("#play") == "Play"
     page.tab.locator("#check").scroll_into_view_if_needed()
@@ -97,11 +99,11 @@ def test_the_keyboard_alone_reaches_and_works_every_control(visit, toy):
     page = visit(toy)
     controls = page.tab.locator("#player :is(button, input)").count()
     reached = []
-    while not page.tab.evaluate("document.activeElement.ariaLabel === 'Level 2'") and len(reached) < 40:
+    while not page.tab.evaluate("document.activeElement.id === 'take-over'") and len(reached) < 40:
         page.tab.keyboard.press("Tab")
         reached.append(page.tab.evaluate("document.activeElement.matches('#player :is(button, input)')"))
     assert sum(reached) == controls
-    page.tab.keyboard.press("Space")
+    page.keys("Shift+Tab", "Space")
     assert (page.place, page.text("#play")) == ("Level 2, start", "Play")
     page.tab.focus("#position")
     page.tab.keyboard.press("ArrowRight")
@@ -116,7 +118,7 @@ def test_a_step_shows_its_click_its_changes_and_its_rules(visit, toy):
     page.press("Forward")
     page.press("Forward")
     assert page.tab.is_hidden("#click")
-    assert page.bounds("#changed") == (8, 8, 8, 4)
+    assert page.bounds("#changed") == (7, 7, 10, 6)  # A pixel clear of what changed.
     assert page.texts("#explained a") == page.texts(".part.now h4") == ["walks_right", "at_gate"]
     assert page.texts("#explained span")[0] == "The block walks right."
 
@@ -125,8 +127,11 @@ def test_undrawn_and_wrong_pixels_are_shown(visit, toy):
     page = visit(toy, "#step-7")
     assert page.pixels("drawn") == screen(0, bytes([UNDRAWN]) * 2048)
     assert page.text("#agreement") == "32 wrong, 2,048 undrawn"
-    assert page.bounds("#wrong") == (0, 8, 12, 4)
+    assert page.bounds("#wrong") == (0, 7, 13, 6)
     assert "Not explained: 32 drawn pixels differ" in page.text("#explained")
+    assert "read again from the game’s screen" in page.text("#explained")
+    page.press("Forward")
+    assert "read again" not in page.text("#explained")
 
 
 def test_animation_frames_come_on_request(visit, toy):
@@ -136,6 +141,7 @@ def test_animation_frames_come_on_request(visit, toy):
         page.press("Forward")
         assert (page.place, page.texts("#flags > *")) == ("Level 1, step 4", flags)
         assert page.pixels() == screen(1, bytes([colour]) * 2048)
+        assert page.text("#agreement") == ("frame not checked" if flags else "2,048 undrawn")
     page.press("Animation frames")
     page.press("Back")
     assert page.place == "Level 1, step 3"
@@ -143,7 +149,7 @@ def test_animation_frames_come_on_request(visit, toy):
 
 def test_frames_that_are_too_heavy_are_left_out_and_the_page_says_so(visit, tmp_path, monkeypatch):
     monkeypatch.setattr(page_data, "_BYTES_WITH_FRAMES", 10)
-    (tmp_path / "index.html").write_bytes(run_page(_prepared(toy_run(model=None), {})))
+    (tmp_path / "index.html").write_bytes(run_page(prepare(toy_run(model=None), {})))
     page = visit(tmp_path, "#step-4")
     assert page.tab.is_disabled("#frames")
     assert "animation frames are too large" in page.text("#replay")
@@ -170,11 +176,47 @@ def test_links_lead_to_any_step(visit, toy):
     for _ in range(2):  # The second time, the address does not change.
         page.tab.click("#part-walks_right .history a")
         page.tab.wait_for_selector("#place :text-is('step 1')")
-        assert page.tab.evaluate("scrollY") < 300
+        assert page.tab.evaluate("document.getElementById('stage').getBoundingClientRect().top") > -1
         page.press("Last")
     assert page.tab.get_attribute("#given-up .refuted a", "href") == "#play-2-step-1"
     assert visit(toy, "#play-2-step-1").place == "Play 2, level 1, step 1"
-    assert visit(toy, "#step-999").place == "Level 1, step 2"
+    assert visit(toy, "#step-999").place == "Level 1, start"
+
+
+def test_the_address_follows_the_step_and_back_undoes_a_jump(visit, toy):
+    page = visit(toy)
+    page.keys("ArrowRight", "ArrowRight")
+    assert page.address == "step-4"
+    page.press("Last")
+    assert page.address == "step-8"
+    for place in ("Level 1, step 4", "Level 1, start"):
+        page.back()
+        assert page.place == place
+
+
+def test_the_speed_applies_to_animation_frames(visit, toy):
+    page = visit(toy, "#step-3", clock=True)
+    for button in ("Animation frames", "2 steps a second", "Play"):
+        page.press(button)
+    page.tab.clock.run_for(1020)
+    assert page.texts("#flags > *") == ["frame 2 of 3"]
+
+
+def test_the_timeline_marks_a_loss(visit, tmp_path):
+    run = Run(About("row", "a test"), flips_record([MISS] * 9 + [RESET]), FLIPS)
+    (tmp_path / "index.html").write_bytes(run_page(prepare(run, {})))
+    page = visit(tmp_path, "#step-9")
+    assert page.tab.get_attribute("#ticks .lost", "d").startswith("M900 ")
+    assert page.texts("#flags > *") == ["level lost"] and page.tab.is_visible(".key .lost")
+
+
+@pytest.mark.parametrize(
+    ("address", "parts"),
+    [("#step-3", "#player .screen, #player button"), ("#try-level-1", "#played, .pad, #hint")],
+)
+def test_screens_and_controls_fit_a_phone_together(visit, toy, address, parts):
+    fits = "all => all.map(e => e.getBoundingClientRect()).every(b => b.top >= 0 && b.bottom <= innerHeight)"
+    assert visit(toy, address, phone=True).tab.eval_on_selector_all(parts, fits)
 
 
 def test_five_thousand_steps_are_light_and_the_last_is_right(visit, tmp_path):
@@ -184,7 +226,7 @@ def test_five_thousand_steps_are_light_and_the_last_is_right(visit, tmp_path):
     seen = [observed([screen(number % 2, ground[number : number + 2048])], 0) for number in range(5001)]
     steps = tuple(Step(n, seen[n - 1], RIGHT if n % 2 else LEFT, seen[n]) for n in range(1, 5001))
     run = Run(About("long", "a test"), Record("long", (Play(seen[0], steps),)), MODEL)
-    assert (tmp_path / "index.html").write_bytes(run_page(_prepared(run, {}))) < 5_000_000
+    assert (tmp_path / "index.html").write_bytes(run_page(prepare(run, {}))) < 5_000_000
     page = visit(tmp_path)
     assert page.tab.is_disabled("#winning")
     page.press("Last")

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 from PIL import Image, ImageSequence
-from toy_run import play_of, saved, screen, toy_run
+from toy_run import MODEL, play_of, saved, screen, toy_run
 
 import playproof
 from playproof._inputs import open_record
@@ -37,8 +37,19 @@ def test_a_site_takes_folders_archives_and_recordings(visit, demo_run, toy, tmp_
     gallery = visit(tmp_path)
     links = gallery.tab.eval_on_selector_all("a", "links => links.map(link => link.getAttribute('href'))")
     assert len(links) == 9 and all((tmp_path / link).is_file() for link in links)
-    assert gallery.texts(".gallery li:nth-child(2) dd") == ["2 of 5", "0", "20", "1 kind, 2 rules", "none"]
-    assert gallery.texts(".gallery li:first-child dd")[-1].endswith(" MB")
+    assert gallery.texts("tbody tr:nth-child(2) td")[:8] == [
+        "2 of 5",
+        "2 cleared, not certified; 3 not cleared",
+        "9",
+        "0.47×8 / 17",
+        "unknown",
+        "20",
+        f"{len(MODEL.splitlines())} lines2 rules",
+        "none",
+    ]
+    assert gallery.texts("tbody tr:first-child td")[1] == "5 certified"
+    gallery.press("Actions")
+    assert gallery.texts("tbody th") == ["toy", "toy", "lanterns"]
     bare = visit(tmp_path / "toy-2", "#step-5")
     assert bare.pixels() == screen(2) and "no model" in bare.text("#model")
 

@@ -72,7 +72,7 @@ def learn(
     progress(f"Learning from {sum(len(play.steps) for play in run.record.plays):,} steps")
     learner.study(run.record)
     model, book = pruned(learner.source(), run.record, learner.book())
-    learned = Run(replace(run.about, author=names.LEARNER), run.record, model, book)
+    learned = Run(run.about, run.record, book=book).written_by(names.LEARNER, model)
     return _stored(learned, Path(out), proof, progress)
 
 
@@ -104,9 +104,9 @@ def finish(folder: RunFolder, run: Run, *, proof: bool = True, progress: Progres
 
 def replace_model(folder: RunFolder, run: Run, source: str, author: str) -> Run:
     """Put another model in the run. One by another author is kept under `earlier/`."""
-    if run.model is not None and (run.about.author != author or author != names.LEARNER):
+    if run.model is not None and (run.author != author or author != names.LEARNER):
         folder.write(f"earlier/model-{sha256(run.model.encode())[:8]}.py", run.model.encode())
-    run = replace(run, model=source, about=replace(run.about, author=author))
+    run = run.written_by(author, source)
     folder.save_model(source)
     folder.save_about(run.about)
     return run
@@ -143,6 +143,7 @@ def _certified(folder: RunFolder, run: Run, progress: Progress) -> Run:
         except Rejected as rejection:
             claims = _without_extras(claims, rejection)
     run = replace(run, stored_proof=proof, book=_noting_withdrawals(run, before, claims))
+    folder.save_about(run.about)
     folder.save_book(run.book)
     if proof:
         folder.save_proof(proof)

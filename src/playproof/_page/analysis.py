@@ -8,54 +8,102 @@ from playproof._check import Report, Wrong, check
 from playproof._child import watchdog
 from playproof._language.model import Model, load
 from playproof._language.types import Fields
-from playproof._page.declarations import Declaration, declarations_of, explaining
-from playproof._page.objects import Labeller, PixelLabel
+from playproof._page.behaviour import SortedRules, behaviour_of, refutations
+from playproof._page.declarations import Declaration, declarations_of, explaining, without_coverage_claims
+from playproof._page.objects import EmptiedField, Labeller, PixelLabel
 from playproof._page.pictures import PictureTable, pixels_of
+from playproof._page.starts import PlayableStart, StateRows, playable_starts, state_rows
+from playproof._page.to_javascript import model_script
+from playproof._page.values import TableRow, ValueTable
+from playproof._plan.moves import ignores_coordinates
 from playproof._prove.game_file import GameFile, generate
 from playproof._record.steps import Record
 from playproof._store.claims import Claims
 
 
 class ModelView(NamedTuple):
-    """One position as the model has it. The first three are pictures in the pictures."""
+    """One position as the model has it.
 
-    drawing: int
-    boxes: int
-    fields: int
+    `pictures` are its drawing and its map of boxes. `reread` says that the check read the state
+    from the screen after this step. `state` is what the check went on from, either way.
+    """
+
+    pictures: tuple[int, int]
     explained_by: tuple[str, ...]
     wrong: str
+    reread: bool
+    state: StateRows
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """The model against the whole record. The last two are the shares of pixels that it draws."""
+
+    steps: int
+    steps_right: int
+    pixels: float
+    changed_pixels: float
+
+
+@dataclass(frozen=True)
+class PlayableModel:
+    """`by_target` says that the rules tell clicks apart only by their target.
+
+    `reveals` says that a board is only what the record showed of it.
+    """
+
+    script: str
+    values: list[TableRow]
+    starts: tuple[PlayableStart, ...]
+    by_target: bool
+    reveals: bool
 
 
 @dataclass(frozen=True)
 class ModelAnalysis:
     """`views` has one item for each position. `first_wrong` says, by level, where the model first fails."""
 
-    doc: str
+    description: str
     parts: tuple[Declaration, ...]
+    behaviour: SortedRules
+    refuted: dict[str, tuple[int, int]]
+    agreement: Agreement
     views: tuple[ModelView, ...]
     labels: tuple[PixelLabel, ...]
+    emptied: tuple[EmptiedField, ...]
     pictures: PictureTable
     first_wrong: dict[int, Wrong]
+    playable: PlayableModel
 
 
 def analyse(source: str, record: Record, claims: Claims | None) -> tuple[ModelAnalysis, GameFile | None]:
     model = load(source)
     file = generate(source, record, claims) if claims else None
-    report = _report(model, record, file)
-    pictures, labeller = PictureTable(), Labeller(model)
-    shown: dict[tuple[int, Fields], tuple[int, int, int]] = {}
-    views = []
-    for board, state, names, wrong in _moments(model, report):
-        key = id(board), state  # The report keeps every board alive, and boards are slow to hash.
-        if key not in shown:
-            with watchdog():
-                drawn = model.draw(board, state)
-                boxes, fields = labeller.maps(board, state, drawn)
-            shown[key] = pictures.add(pixels_of(drawn)), pictures.add(boxes), pictures.add(fields)
-        views.append(ModelView(*shown[key], names, wrong.cause if wrong else ""))
-    wrongs = {visit.number: wrong for visit in reversed(report.visits) if (wrong := visit.first_wrong)}
-    parts = declarations_of(model.program, report, claims.levels if claims else ())
-    return ModelAnalysis(model.program.doc, parts, tuple(views), labeller.labels, pictures, wrongs), file
+    program, report, claims = model.program, _report(model, record, file), claims or Claims()
+    pictures, labeller, values = PictureTable(), Labeller(program), ValueTable()
+    views = tuple(_views(model, report, pictures, labeller, values))
+    starts = tuple(playable_starts(values, program, record, report, claims))
+    emptied = tuple(labeller.emptied(values))
+    analysis = ModelAnalysis(
+        description=without_coverage_claims(program.doc),
+        parts=declarations_of(program, report, claims.levels),
+        behaviour=behaviour_of(model, record, report),
+        refuted=refutations(model, record, report),
+        agreement=Agreement(
+            report.steps, report.steps_right, report.pixels_drawn, report.changed_pixels_drawn
+        ),
+        views=views,
+        labels=labeller.labels,
+        emptied=emptied,
+        pictures=pictures,
+        first_wrong={
+            visit.number: wrong for visit in reversed(report.visits) if (wrong := visit.first_wrong)
+        },
+        playable=PlayableModel(
+            model_script(program), values.rows, starts, ignores_coordinates(program), bool(program.reveal)
+        ),
+    )
+    return analysis, file
 
 
 def _report(model: Model, record: Record, file: GameFile | None) -> Report:
@@ -67,8 +115,28 @@ def _report(model: Model, record: Record, file: GameFile | None) -> Report:
     return replace(report, visits=tuple(certified.get((v.play, v.number), v) for v in report.visits))
 
 
-def _moments(model: Model, report: Report) -> Iterator[tuple[Fields, Fields, tuple[str, ...], Wrong | None]]:
+def _views(
+    model: Model, report: Report, pictures: PictureTable, labeller: Labeller, values: ValueTable
+) -> Iterator[ModelView]:
+    shown: dict[tuple[int, Fields], tuple[int, int]] = {}
+
+    def drawn(board: Fields, state: Fields) -> tuple[int, int]:
+        key = id(board), state  # The report keeps every board alive, and boards are slow to hash.
+        if key not in shown:
+            with watchdog():
+                drawing = model.draw(board, state)
+            shown[key] = pictures.add(pixels_of(drawing)), pictures.add(labeller.boxes(board, state))
+        return shown[key]
+
     for visit in report.visits:
-        yield visit.level.board, visit.start, (), visit.opening_wrong
+        cause = visit.opening_wrong.cause if visit.opening_wrong else ""
+        rows = state_rows(values, model.program, visit.level, visit.start)
+        yield ModelView(drawn(visit.level.board, visit.start), (), cause, False, rows)
         for step in visit.steps:
-            yield step.board, step.state, explaining(model.program, step), step.wrong
+            yield ModelView(
+                pictures=drawn(step.board, step.state),
+                explained_by=explaining(model.program, step),
+                wrong=step.wrong.cause if step.wrong else "",
+                reread=not step.predicted and step.now[1] is not step.state,
+                state=state_rows(values, model.program, *step.now),
+            )

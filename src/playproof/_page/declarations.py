@@ -17,6 +17,8 @@ from playproof._record.steps import Outcome
 type Role = Literal["kind", "board", "state", "rule", "law", "goal", "loss", "rival", "hook", "helper"]
 
 _DOCSTRING = re.compile(r':\n +"""(?:(?!""").)*"""\n+', re.DOTALL)
+_SENTENCE = re.compile(r"[^.!?]*[.!?]?")
+_ON_COVERAGE = re.compile(r"not\s+(yet\s+)?understood|left\s+undrawn")
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,11 @@ class Declaration:
         return tuple(dict.fromkeys((*nature, "Python only")))
 
 
+def without_coverage_claims(doc: str) -> str:
+    """An author's word on what a model leaves out goes stale. The page has that from the check."""
+    return "".join(text for text in _SENTENCE.findall(doc) if not _ON_COVERAGE.search(text)).strip()
+
+
 def explaining(program: Program, step: StepVerdict) -> tuple[str, ...]:
     """The rules that fired, the goal or loss that was met, and the laws in scope."""
     ending = {Outcome.WON: program.wins, Outcome.LOST: program.loses}.get(step.outcome)
@@ -68,6 +75,7 @@ def declarations_of(program: Program, report: Report, certified: tuple[int, ...]
             in_lean.update(names if visit.number in certified else ())
             wrong.update(name for name in names if step.wrong and step.laws.get(name) != Truth.TRUE)
     rivals = {rival.name: rival.of for rival in program.rivals}
+    draws_all = report.changed_pixels_drawn == 1
     parts: dict[str, Declaration] = {}
     for role, item, guard in _declarations(program):
         shown = [guard, item] if guard and guard is not item else [item]
@@ -78,7 +86,7 @@ def declarations_of(program: Program, report: Report, certified: tuple[int, ...]
         part = Declaration(
             name=name,
             role=role,
-            doc=" ".join(item.doc.split()),
+            doc=" ".join((without_coverage_claims(item.doc) if draws_all else item.doc).split()),
             python="\n\n".join(_bare(each) if each is item else each.source for each in shown),
             lean=_lean(compiled, shown),
             in_library=item.in_library,

@@ -10,6 +10,7 @@ from playproof._page.positions import ReplayPosition, positions_of
 from playproof._record.screens import PALETTE, SIDE, Screen
 from playproof._record.steps import CLICK_ID, Outcome, Record
 
+GIF = "replay.gif"
 GIF_SCALE = 6
 MAX_GIF_FRAMES = 600
 

@@ -1,52 +1,72 @@
-"""One row for each level reached: its actions against the human baseline and the proved minimum."""
+"""One row for each level reached: its grade, and its actions against the human baseline and the minimum."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Literal
 
 from playproof._check import Wrong
 from playproof._games.score import usable_baselines
+from playproof._record.blank_wins import is_blank_win
 from playproof._record.screens import Screen
+from playproof._store.grades import Grade
 from playproof._store.run import Run
 from playproof._store.summary import Summary
 
 
 @dataclass(frozen=True)
 class LevelRow:
-    """`played` is None for a level that only a later play reached."""
+    """`played` is None for a level that only a later play reached. `cleared` is of the first play."""
 
     number: int
     screen: Screen
+    grade: Grade
     cleared: bool
     cleared_later: bool
     certified: bool
+    won_on_blank_screen: bool
     played: int | None
     human: int | None
     minimum: int | None
     wrong: Wrong | None
 
-    @property
-    def status(self) -> str:
-        if self.certified:
-            return "certified"
-        return "cleared, not certified" if self.cleared or self.cleared_later else "not cleared"
+
+@dataclass(frozen=True)
+class Comparison:
+    """The actions `played` on some `levels`, and another count of actions for just those."""
+
+    levels: int
+    played: int
+    other: int
 
 
-def level_rows(run: Run, summary: Summary, first_wrong: dict[int, Wrong]) -> Iterator[LevelRow]:
+def level_rows(run: Run, summary: Summary, first_wrong: dict[int, Wrong]) -> list[LevelRow]:
     first = {visit.level: visit for visit in run.record.plays[0].visits}
     visits = [visit for _, visit in run.record.visits()]
-    cleared = {visit.level for visit in visits if visit.cleared}
+    wins = {visit.level: visit.steps[-1] for visit in reversed(visits) if visit.cleared}
     baselines = usable_baselines(run.about.baselines) if summary.score is not None else None
     humans, minima = dict(enumerate(baselines or (), 1)), dict(enumerate(summary.minima, 1))
+    grades = {grade.level: grade for grade in summary.grades}
+    rows = []
     for number, opening in sorted({visit.level: visit.opening for visit in reversed(visits)}.items()):
         scored = number in first and first[number].cleared
-        yield LevelRow(
+        row = LevelRow(
             number=number,
             screen=opening,
+            grade=grades.get(number, Grade(number, "not cleared")),
             cleared=scored,
-            cleared_later=number in cleared and not scored,
+            cleared_later=number in wins and not scored,
             certified=number in summary.certified_levels,
+            won_on_blank_screen=number in wins and is_blank_win(wins[number]),
             played=len(first[number].steps) if number in first else None,
             human=humans.get(number),
             minimum=minima.get(number),
             wrong=first_wrong.get(number),
         )
+        rows.append(row)
+    return rows
+
+
+def against(levels: Iterable[LevelRow], measure: Literal["human", "minimum"]) -> Comparison | None:
+    """Over the levels that the first play cleared and that have this measure."""
+    pairs = [(row.played or 0, other) for row in levels if row.cleared and (other := getattr(row, measure))]
+    return Comparison(len(pairs), *map(sum, zip(*pairs))) if pairs else None

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from playproof._language.model import Model
-from playproof._language.program import library_type
+from playproof._language.program import Program, library_type
 from playproof._language.types import (
     INT,
-    Drawing,
     Fields,
     Fixed,
     Many,
@@ -22,9 +21,9 @@ from playproof._language.types import (
     blank,
     components,
 )
-from playproof._record.screens import SIDE, Grid, as_grid
+from playproof._page.values import ValueTable
+from playproof._record.screens import SIDE
 from playproof.model import Box
-from playproof.model._pictures import _nonzero_digits, _unpack
 
 _MAX_LABELS = 255
 _OFF_SCREEN = -4096
@@ -38,11 +37,20 @@ class PixelLabel:
     field: str
 
 
+class EmptiedField(NamedTuple):
+    """The page draws the model with this value in one field, to see which pixels come from that field."""
+
+    role: str
+    position: int
+    value_row: int
+    label: int
+
+
 class Labeller:
     """Maps hold a label's number for each pixel, or 0 for none."""
 
-    def __init__(self, model: Model) -> None:
-        self._model = model
+    def __init__(self, program: Program) -> None:
+        self._program = program
         self._box = library_type("Box")
         self._numbers = {PixelLabel("", ""): 0}
         self._board: Fields | None = None
@@ -51,36 +59,27 @@ class Labeller:
     def labels(self) -> tuple[PixelLabel, ...]:
         return tuple(self._numbers)
 
-    def maps(self, board: Fields, state: Fields, drawn: Drawing) -> tuple[bytes, bytes]:
-        """One map of the boxes that the model holds, and one of the fields that its drawing depends on."""
-        program, draw = self._model.program, self._model.draw
+    def boxes(self, board: Fields, state: Fields) -> bytes:
+        """A map of the boxes that the model holds, the smallest on top."""
+        program = self._program
         if board is not self._board:
             self._board, self._board_boxes = board, list(self._held("board", program.board, board))
-            changes = [
-                (label, draw(other, state)) for label, other in _without("board", program.board, board)
-            ]
-            self._board_fields = self._traced(drawn, changes, np.zeros((SIDE, SIDE), np.uint8))
         boxes = np.zeros((SIDE, SIDE), np.uint8)
         held = [*self._board_boxes, *self._held("state", program.state, state)]
         for label, (x, y, width, height) in sorted(held, key=lambda item: -item[1].width * item[1].height):
             boxes[max(y, 0) : max(y + height, 0), max(x, 0) : max(x + width, 0)] = self._number(label)
-        changes = [(label, draw(board, other)) for label, other in _without("state", program.state, state)]
-        return boxes.tobytes(), self._traced(drawn, changes, self._board_fields.copy()).tobytes()
+        return boxes.tobytes()
 
-    def _traced(self, drawn: Drawing, changes: list[tuple[PixelLabel, Drawing]], grid: Grid) -> Grid:
-        """Gives each drawn pixel to the field that changes it and the fewest others."""
-        mask, colours = drawn
-        changed = [
-            (label, _nonzero_digits((mask ^ other[0] | colours ^ other[1]) & mask))
-            for label, other in changes
-        ]
-        for label, digits in sorted(changed, key=lambda item: -item[1].bit_count()):
-            if digits:
-                grid[as_grid(_unpack(digits)) > 0] = self._number(label)
-        return grid
+    def emptied(self, values: ValueTable) -> Iterator[EmptiedField]:
+        for role, record in (("board", self._program.board), ("state", self._program.state)):
+            for position, (name, kind) in enumerate(record.written_fields.items()):
+                item = kind.item if isinstance(kind, Many | Maybe) else kind
+                named = isinstance(item, RecordType) and item is not self._box
+                label = self._number(PixelLabel(str(item) if named else "", f"{role}.{name}"))
+                yield EmptiedField(role, position, values.add(kind, _absent(kind)), label)
 
     def _held(self, role: str, record: RecordType, value: Fields) -> Iterator[tuple[PixelLabel, Box]]:
-        for (name, kind), item in zip(record.fields.items(), value):
+        for (name, kind), item in zip(record.written_fields.items(), value):
             yield from self._boxes(kind, item, PixelLabel("", f"{role}.{name}"))
 
     def _boxes(self, kind: Type, value: Value, label: PixelLabel) -> Iterator[tuple[PixelLabel, Box]]:
@@ -102,16 +101,8 @@ class Labeller:
         return self._numbers.get(label, 0)
 
 
-def _without(role: str, record: RecordType, value: Fields) -> Iterator[tuple[PixelLabel, Fields]]:
-    """The value with each field in turn emptied, or moved off the screen. A model can draw any value."""
-    for position, (name, kind) in enumerate(record.fields.items()):
-        item = kind.item if isinstance(kind, Many | Maybe) else kind
-        named = isinstance(item, RecordType) and item is not library_type("Box")
-        other = (*value[:position], _absent(kind), *value[position + 1 :])
-        yield PixelLabel(str(item) if named else "", f"{role}.{name}"), other
-
-
 def _absent(kind: Type) -> Value:
+    """Empty, or off the screen. A model can draw any value."""
     if isinstance(kind, Fixed | RecordType):
         return tuple(map(_absent, components(kind)))
     return _OFF_SCREEN if kind == INT else blank(kind)

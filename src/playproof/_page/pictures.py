@@ -19,6 +19,11 @@ class PictureTable:
         self._rows: dict[bytes, int] = {}
         self._pictures: dict[tuple[int, ...], int] = {}
 
+    def __copy__(self) -> "PictureTable":
+        other = PictureTable()
+        other._rows, other._pictures = dict(self._rows), dict(self._pictures)
+        return other
+
     def add(self, picture: bytes) -> int:
         rows = self._rows
         numbers = tuple(rows.setdefault(picture[at : at + SIDE], len(rows)) for at in range(0, PIXELS, SIDE))
@@ -27,7 +32,11 @@ class PictureTable:
     def packed(self) -> dict[str, str]:
         """The rows, and each picture's 64 row numbers, deflated and in base 64."""
         parts = {"rows": b"".join(self._rows), "pictures": np.array(list(self._pictures), "<u4").tobytes()}
-        return {name: base64.b64encode(zlib.compress(data)).decode() for name, data in parts.items()}
+        return {name: deflated(data) for name, data in parts.items()}
+
+
+def deflated(data: bytes) -> str:
+    return base64.b64encode(zlib.compress(data)).decode()
 
 
 def pixels_of(picture: Drawing) -> bytes:

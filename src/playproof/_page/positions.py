@@ -20,7 +20,7 @@ class ReplayPosition:
 
 
 def positions_of(record: Record) -> Iterator[ReplayPosition]:
-    """The winning run is each level's first winning attempt, with the screen that it starts from."""
+    """The winning run is each level's first winning attempt, with the level's opening screen."""
     won: set[int] = set()
     for number, play in enumerate(record.plays, 1):
         leftover = play.opening.frames[:-1]
@@ -28,7 +28,9 @@ def positions_of(record: Record) -> Iterator[ReplayPosition]:
             first_win = visit.cleared and visit.level not in won
             won.update([visit.level] * visit.cleared)
             start = len(visit.steps) - len(visit.last_attempt)
-            yield ReplayPosition(number, visit.level, None, visit.opening, leftover, first_win and not start)
+            # The reset before the attempt is worth a place only if it shows something new.
+            start += bool(start) and visit.steps[start - 1].settled == visit.opening
+            yield ReplayPosition(number, visit.level, None, visit.opening, leftover, first_win)
             for count, step in enumerate(visit.steps, 1):
                 frames = step.after.frames
                 settled = len(frames) - 1 - frames[::-1].index(step.settled)

@@ -1,29 +1,25 @@
 """Writes what runs show the world: each one's summary, archive and page, and a site of several."""
 
-import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from itertools import count
+from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
 
-from playproof._errors import BadInput, FalseClaim
+from playproof._errors import BadInput
 from playproof._inputs import Place, open_record, stored_files, warn
-from playproof._language.worker import in_worker
-from playproof._page.analysis import ModelAnalysis, analyse
-from playproof._page.html import SIGNATURE, PreparedRun, gallery_page, listing_of, run_page
-from playproof._page.images import replay_gif
+from playproof._language.worker import one_worker
+from playproof._page.html import run_page
+from playproof._page.images import GIF, replay_gif
+from playproof._page.preparing import PreparedRun, archives_for, prepare
+from playproof._page.site import add_to_site, refuse_foreign_folder
 from playproof._progress import Progress, silent
-from playproof._prove.game_file import GameFile, generate
 from playproof._record.writing import encode_play
 from playproof._store import run as names
-from playproof._store.archive import pack
-from playproof._store.folder import RunFolder, parse_run, run_files, write_file
+from playproof._store.folder import RunFolder, run_files
 from playproof._store.run import Run, later_play, to_json
-from playproof._store.summary import Summary, summarise
+from playproof._store.summary import Summary
 
-GIF = "replay.gif"
-
-_LONGEST_FOLDER_NAME = 60
+MAX_NOTE_LETTERS = 300
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,116 +37,79 @@ def publish(
     gif: bool = False,
     game: Place | None = None,
     games: Place | None = None,
+    note: str | None = None,
     progress: Progress = silent,
 ) -> PublishResult:
-    """Rewrite the pages of run folders, or with `out` write a site of folders, archives and recordings."""
-    paths, index = [Path(run) for run in runs], None
-    if not paths:
-        raise BadInput("name at least one run to publish")
-    if out is None:
-        if game is not None:
-            raise BadInput("--game needs --out")
-        folders = _in_place(paths, gif, progress)
-    else:
-        folders, index = _site(paths, Path(out), gif, game, games, progress), Path(out, names.PAGE).absolute()
+    """Rewrite the pages of run folders, or with `out` add folders, archives and recordings to a site.
+
+    `game` gives the runs its baselines, and a recording its missing frames. On a site, `note` stands
+    beside their scores. Nothing is written until every run has been read.
+    """
+    paths = [Path(run) for run in runs]
+    _refuse_bad_request(paths, out, note)
+    with ExitStack() as stack:
+        stack.enter_context(one_worker())
+        distinct = {path.resolve(): path for path in paths}.values()
+        locked = {path: stack.enter_context(RunFolder(path)) for path in distinct if out is None}
+        prepared = {}
+        for path in dict.fromkeys(paths):
+            progress(f"Publishing {path}")
+            prepared[path] = prepare(*_opened(path, game, games))
+            if prepared[path].has_stale_proof:
+                warn(f"the proof in {path} is stale, so the page claims none; `playproof certify` renews it")
+        for path, folder in locked.items():
+            if game is not None or prepared[path].has_stale_proof:
+                folder.save_about(prepared[path].run.about)
+            _write_derived_files(folder, prepared[path])
+            if gif:
+                folder.write(GIF, replay_gif(prepared[path].run.record))
+    added = [(_run_name(path), prepared[path]) for path in paths]
+    folders = paths if out is None else add_to_site(Path(out), added, gif, note)
     return PublishResult(
-        index=index,
+        index=None if out is None else Path(out, names.PAGE).absolute(),
         pages=tuple((folder / names.PAGE).absolute() for folder in folders),
         gifs=tuple((folder / GIF).absolute() for folder in folders if gif),
     )
 
 
 def refresh(folder: RunFolder, run: Run) -> Summary:
-    """Bring the derived files up to date with the run. A stale proof stays out of all of them."""
-    prepared = _prepared(run, run_files(folder.path))
-    folder.write(names.SUMMARY, to_json(prepared.summary))
-    if not run.proof:
-        folder.remove(names.LEAN, names.TOOLCHAIN, names.CHECK)
-    folder.write(names.ARCHIVE, prepared.archive)
-    folder.write(names.PAGE, run_page(prepared))
+    """Bring the derived files up to date with the run."""
+    prepared = prepare(run, run_files(folder.path))
+    _write_derived_files(folder, prepared)
     return prepared.summary
 
 
-def _in_place(paths: Sequence[Path], gif: bool, progress: Progress) -> Sequence[Path]:
-    for path in paths:
-        if path.is_file():
-            raise BadInput(f"{path} is not a run folder, so publishing it needs --out")
-    for path in paths:
-        progress(f"Publishing {path}")
-        with RunFolder(path) as folder:
-            run = folder.read(warn)
-            refresh(folder, run)
-            if gif:
-                folder.write(GIF, replay_gif(run.record))
-    return paths
+def _refuse_bad_request(paths: Sequence[Path], out: Place | None, note: str | None) -> None:
+    if not paths:
+        raise BadInput("name at least one run to publish")
+    if note and len(note) > MAX_NOTE_LETTERS:
+        raise BadInput(f"a note may have at most {MAX_NOTE_LETTERS} characters")
+    if out is not None:
+        refuse_foreign_folder(Path(out))
+    elif note is not None:
+        raise BadInput("a note is kept by a site, so --note needs --out")
+    elif file := next(filter(Path.is_file, paths), None):
+        raise BadInput(f"{file} is not a run folder, so publishing it needs --out")
 
 
-def _site(
-    paths: Sequence[Path], out: Path, gif: bool, game: Place | None, games: Place | None, progress: Progress
-) -> Sequence[Path]:
-    _refuse_to_overwrite(out)
-    folders: list[Path] = []
-    listings = []
-    for path in paths:
-        progress(f"Publishing {path}")
-        run, files = _opened(path, game, games)
-        prepared, folder = _prepared(run, files), _free_folder(out, run.about.game, folders)
-        _refuse_to_overwrite(folder)
-        write_file(folder / names.PAGE, run_page(prepared, in_gallery=True))
-        write_file(folder / names.ARCHIVE, prepared.archive)
-        if gif:
-            write_file(folder / GIF, replay_gif(run.record))
-        folders.append(folder)
-        listings.append(listing_of(prepared, folder.name, gif))
-    write_file(out / names.PAGE, gallery_page(listings))
-    return folders
+def _write_derived_files(folder: RunFolder, prepared: PreparedRun) -> None:
+    files = archives_for(folder.path, prepared)
+    files |= {names.SUMMARY: to_json(prepared.summary), names.PAGE: run_page(prepared)}
+    for name, data in files.items():
+        folder.write(name, data)
 
 
 def _opened(path: Path, game: Place | None, games: Place | None) -> tuple[Run, Mapping[str, bytes]]:
     """A run and the files of its archive."""
-    if (files := stored_files(path)) is not None:
-        return parse_run(files, str(path), warn), files
     run = open_record(path, game, games)
+    about = {names.ABOUT: to_json(run.about)}
+    if (files := stored_files(path)) is not None:
+        return run, files if game is None else {**files, **about}
     first, *later = (encode_play(run.about.game, play) for play in run.record.plays)
     plays = {later_play(number): data for number, data in enumerate(later, 2)}
-    return run, {names.ABOUT: to_json(run.about), names.RECORDING: first, **plays}
+    return run, {**about, names.RECORDING: first, **plays}
 
 
-def _prepared(run: Run, files: Mapping[str, bytes]) -> PreparedRun:
-    found, file, failure = _analysed(run)
-    run = run if file else replace(run, stored_proof=None)
-    summary = summarise(run, run.proof, file.coverage if file else None)
-    kept = {name: data for name, data in files.items() if file or name not in names.PROOF_FILES}
-    kept[names.SUMMARY] = to_json(summary)
-    return PreparedRun(run, summary, pack(kept), len(kept) + 1, found, file, failure)
-
-
-def _analysed(run: Run) -> tuple[ModelAnalysis | None, GameFile | None, str]:
-    """A model that fails on an uncertified level costs the page its model, and the run nothing."""
-    claims = run.proof.claims if run.proof else None
-    if run.model is None:
-        return None, None, ""
-    try:
-        return *in_worker(analyse, run.model, run.record, claims), ""
-    except (BadInput, FalseClaim) as error:
-        failure = str(error)
-    warn(f"the page cannot show the model: {failure}")
-    try:
-        return None, in_worker(generate, run.model, run.record, claims) if claims else None, failure
-    except (BadInput, FalseClaim):
-        return None, None, failure
-
-
-def _free_folder(out: Path, game: str, taken: Sequence[Path]) -> Path:
-    stem = "-".join(re.findall(r"[a-z0-9]+", game.lower()))[:_LONGEST_FOLDER_NAME] or "game"
-    folders = (out / (stem if number == 1 else f"{stem}-{number}") for number in count(1))
-    return next(folder for folder in folders if folder not in taken)
-
-
-def _refuse_to_overwrite(folder: Path) -> None:
-    """A site may replace an earlier one, and nothing else."""
-    page = folder / names.PAGE
-    if (folder / names.ABOUT).exists():
-        raise BadInput(f"{folder} is a run folder; choose another place for the site")
-    if page.is_file() and SIGNATURE.encode() not in page.read_bytes():
-        raise BadInput(f"{page} was not written by playproof; choose another place for the site")
+def _run_name(path: Path) -> str:
+    path = path.resolve()
+    return (path.parent if path.name == names.ARCHIVE else path).name

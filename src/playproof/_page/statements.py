@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from playproof._lean.prelude import prelude
+from playproof._page.starts import scene_numbers
 from playproof._prove.game_file import GameFile
 from playproof._record.screens import Screen
 from playproof._record.steps import Action, Record
@@ -21,6 +22,7 @@ class ShownFinding:
     """The first theorem ties the start to `screen`, and the second is the verdict under the model itself."""
 
     finding: Finding
+    scene: int
     screen: Screen
     win: tuple[Action, ...]
     theorems: tuple[Theorem, ...]
@@ -35,12 +37,14 @@ class ShownTheorems:
     winnable: tuple[Theorem, ...]
     derived: tuple[tuple[str, Theorem], ...]
     answers: tuple[ShownFinding, ...]
+    last_win: Screen
 
 
 def statements_of(file: GameFile, claims: Claims, record: Record) -> ShownTheorems:
     owned: dict[tuple[str, int], tuple[Theorem, ...]] = defaultdict(tuple)
     for theorem in file.theorems:
         owned[theorem.owner] += (theorem,)
+    scenes = scene_numbers(claims)
     return ShownTheorems(
         vocabulary="\n\n".join(_DEFINITION.findall(prelude())),
         of_record=tuple(t for t in owned["replay", 0] if t.name in ("consistent", "faithful")),
@@ -53,11 +57,17 @@ def statements_of(file: GameFile, claims: Claims, record: Record) -> ShownTheore
         answers=tuple(
             ShownFinding(
                 finding,
+                scenes.get(index, 0),
                 screen_asked(record, finding.question),
                 tuple(Action(*action) for action in finding.win or ()),
                 owned["finding", index],
             )
             for index, finding in enumerate(claims.findings)
+        ),
+        last_win=next(
+            visit.steps[-1].settled
+            for _, visit in record.visits()
+            if visit.cleared and visit.level == claims.levels[-1]
         ),
     )
 

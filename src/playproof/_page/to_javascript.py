@@ -8,6 +8,7 @@ from itertools import count
 
 from playproof._language import tree
 from playproof._language.program import Program
+from playproof._language.rules import Guarded
 from playproof._language.types import (
     BOOL,
     INT,
@@ -25,6 +26,7 @@ from playproof._page.values import LARGEST_EXACT, picture_text, typed_items
 
 _ARITHMETIC = ("abs", "min", "max", "sum", "negate", "range", "stride")
 _ON_TUPLES = ("count", "index", "concatenate", "repeat", "reversed", "sorted", "enumerate", "zip", "slice")
+_FASTER_BY_HAND = ("tile_cells",)
 _TEMPLATES = {
     **{name: f"({{0}} {name} {{1}})" for name in ("<", "<=", ">", ">=")},
     "+": "add({0}, {1})",
@@ -71,16 +73,23 @@ def model_script(program: Program) -> str:
         "loses": program.loses,
     }
     present = {role: function for role, function in hooks.items() if function}
-    rules = (
-        f'{{name: "{rule.name}", guard: {name_of(rule.guard)}, body: {name_of(rule.body)}}}'
-        for rule in program.rules
-    )
     roles = [f"{role}: {name_of(function)}" for role, function in present.items()]
+    roles.append(f"rules: {_array(map(_rule, program.rules))}")
+    roles.append(f"undoKey: {program.undo.key if program.undo else 'null'}")
     roots = [*present.values(), *(function for rule in program.rules for function in (rule.guard, rule.body))]
-    return (
-        f"function compiledModel() {{\n{definitions(roots, program.board)}\n"
-        f"return {{{', '.join(roles)}, rules: {_array(rules)}}};\n}}\n"
-    )
+    body = f"{definitions(roots, program.board)}\nreturn {{{', '.join(roles)}}};"
+    return f"function compiledModel() {{\n{body}\n}}\n"
+
+
+def _rule(rule: Guarded) -> str:
+    """With the written rules that it stands for, so that a move can name them."""
+    ticks = rule.written[0].ticks if rule.written else 0
+    written = (f'{{name: "{each.name}"{f", {_functions(each)}" * bool(ticks)}}}' for each in rule.written)
+    return f"{{{_functions(rule)}, ticks: {ticks}, written: {_array(written)}}}"
+
+
+def _functions(rule: Guarded) -> str:
+    return f"guard: {name_of(rule.guard)}, body: {name_of(rule.body)}"
 
 
 def definitions(roots: Iterable[tree.Function], board: Type | None = None) -> str:
@@ -104,7 +113,7 @@ class _ScriptWriter:
     def definition(self, item: tree.Function | tree.Constant) -> str:
         if isinstance(item, tree.Constant):
             return self._expression(item.value)
-        if item.native:
+        if item.native or (item.in_library and item.name in _FASTER_BY_HAND):
             return f"natives.{item.name}"
         # As in Python, a variable belongs to its whole function.
         statements = (node for node in tree.walk(item.body) if isinstance(node, tree.Assign | tree.For))
@@ -170,8 +179,8 @@ class _ScriptWriter:
                 return _array(map(self._expression, items))
             case tree.Replace(RecordType() as record, base, changes):
                 text = self._expression(base)
-                for name, value in changes:
-                    text += f".with({record.position(name)}, {self._expression(value)})"
+                for name, new in changes:
+                    text += f".with({record.position(name)}, {self._expression(new)})"
                 return text
             case tree.Call(_, function, arguments):
                 return f"{name_of(function)}({', '.join(map(self._expression, arguments))})"

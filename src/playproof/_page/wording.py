@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cache
+from itertools import groupby
 
 from markupsafe import Markup, escape
 from pygments.lexer import Lexer
@@ -39,7 +40,18 @@ def size(length: int) -> str:
 
 
 def share(fraction: float) -> str:
-    return f"{fraction * 100:.2f}".rstrip("0").rstrip(".") + "%"
+    """Only the whole is 100%."""
+    return f"{min(fraction * 100, 100 if fraction == 1 else 99.99):.2f}".rstrip("0").rstrip(".") + "%"
+
+
+def level_list(numbers: Iterable[int]) -> str:
+    """Such as "level 2" or "levels 1 to 4 and 7"."""
+    numbers, pieces = sorted(numbers), list[str]()
+    for _, group in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+        run = [str(number) for _, number in group]
+        pieces += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else run
+    listed = " and ".join(filter(None, [", ".join(pieces[:-1]), *pieces[-1:]]))
+    return f"level{'s' * (len(numbers) != 1)} {listed}"
 
 
 def sentence(text: str) -> Markup:

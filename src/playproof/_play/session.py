@@ -132,8 +132,8 @@ class Session:
         about = self.author.facts().added_to(about)
         run = Run(about, Record(about.game, (play,)), self.author.given_model)
         if written := self.author.written_model():
-            run = replace(run, model=written.source, book=written.book)
+            run = replace(run, book=written.book).written_by(about.author, written.source)
             folder.save_model(written.source)
             folder.save_book(written.book)
-        folder.save_about(about)
+        folder.save_about(run.about)
         return run

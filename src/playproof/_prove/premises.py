@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
-from playproof._check import Report
+from playproof._check import Report, StepVerdict
 from playproof._child import watchdog
 from playproof._language import tree
 from playproof._language.model import Model, load
@@ -24,7 +24,8 @@ class Premises:
 
     def __init__(self, model: Model, certified: Report, rivals: Sequence[str]) -> None:
         program, hits = model.program, certified.rule_hits
-        outcomes = Counter(step.outcome for step in certified.each_step())
+        steps = list(certified.each_step())
+        outcomes = Counter(step.outcome for step in steps)
         docs = {item.name: item.doc for item in program.declared}
         self._certified = certified
         self._rules = [Premise(name, "rule", count, docs[name]) for name, count in hits.items()]
@@ -32,10 +33,10 @@ class Premises:
         self._goal, self._loss = list[Premise](), list[Premise]()
         if goal := program.wins:
             self._goal = [Premise(goal.name, "goal", outcomes[Outcome.WON], goal.doc)]
-            self._goal += _arms(program, goal, certified)
+            self._goal += arms_of(program, goal, steps)
         if loss := program.loses:
             self._loss = [Premise(loss.name, "loss", outcomes[Outcome.LOST], loss.doc)]
-            self._loss += _arms(program, loss, certified)
+            self._loss += arms_of(program, loss, steps)
 
     def of(self, finding: Finding) -> tuple[Premise, ...]:
         certificates = list(map(certificate_of, finding.arguments))
@@ -49,9 +50,8 @@ class Premises:
         return (*behaviour, board, *self._rivals)
 
 
-def _arms(program: Program, goal: tree.Function, certified: Report) -> Iterator[Premise]:
+def arms_of(program: Program, goal: tree.Function, steps: Sequence[StepVerdict]) -> Iterator[Premise]:
     """A step tests an arm of an `or` if, without that arm, the model would misjudge the step's outcome."""
-    steps = list(certified.each_step())
     for text, source in islice(_without_each_arm(program, goal), _MOST_ARMS):
         with suppress(ModelError):  # An arm such as `key is None` can't go: the next one's type needs it.
             other = load(source)

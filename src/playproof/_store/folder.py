@@ -2,8 +2,10 @@
 
 import fcntl
 import os
+import re
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from types import TracebackType
 from typing import Self
@@ -20,6 +22,7 @@ from playproof._store.claims import Claims
 from playproof._store.run import About, Proof, Run, assemble_run, from_json, later_play, to_json
 
 _PARTIAL = ".partial"
+_PROVED_MODEL = re.compile(r"SHA-256 of the model: (\w+)")
 
 
 def run_files(path: Path) -> dict[str, bytes]:
@@ -43,7 +46,13 @@ def parse_run(files: Mapping[str, bytes], place: str, warn: Warn) -> Run:
 
 
 def read_run(path: Path, warn: Warn) -> Run:
-    return parse_run(run_files(path), str(path), warn)
+    run = parse_run(run_files(path), str(path), warn)
+    # In a run by an older playproof, only a stale proof still shows which model the learner wrote.
+    is_unsigned = run.about.author == names.LEARNER and run.about.learned_sha256 is None
+    if is_unsigned and run.stored_proof and (found := _PROVED_MODEL.search(run.stored_proof.lean)):
+        signed = replace(run, about=replace(run.about, learned_sha256=found[1]))
+        return run if signed.author == run.author else signed
+    return run
 
 
 def read_claims(path: Path) -> Claims:

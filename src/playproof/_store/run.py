@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import Any
 
@@ -32,7 +32,10 @@ GIVEN = "a given model"
 
 @dataclass(frozen=True)
 class About:
-    """`author` says who wrote the model. `facts` go into the summary as they are, and are not verified."""
+    """`author` says who wrote the model. `facts` go into the summary as they are, and are not verified.
+
+    `learned_sha256` is that of the model as the built-in learner wrote it.
+    """
 
     game: str
     author: str
@@ -41,6 +44,7 @@ class About:
     facts: dict[str, Json] = field(default_factory=dict)
     format: int = FORMAT
     trials: tuple[ModelTrial, ...] = ()
+    learned_sha256: str | None = None
 
 
 @dataclass(frozen=True)
@@ -78,6 +82,16 @@ class Run:
     model: str | None = None
     book: Book = field(default_factory=Book)
     stored_proof: Proof | None = None
+
+    @property
+    def author(self) -> str:
+        """The learner has the credit only for the text that it wrote."""
+        is_edited = self.about.learned_sha256 not in (None, sha256((self.model or "").encode()))
+        return f"{LEARNER}, then edited" if self.about.author == LEARNER and is_edited else self.about.author
+
+    def written_by(self, author: str, model: str) -> "Run":
+        learned = sha256(model.encode()) if author == LEARNER else None
+        return replace(self, model=model, about=replace(self.about, author=author, learned_sha256=learned))
 
     @cached_property
     def proof(self) -> Proof | None:

@@ -40,7 +40,7 @@ def summarise(run: Run, proof: Proof | None, coverage: Coverage | None) -> Summa
     return Summary(
         format=FORMAT,
         game=run.about.game,
-        author=run.about.author,
+        author=run.author,
         levels=len(levels),
         levels_cleared=sum(visit.cleared for visit in first.visits),
         levels_certified=len(claims.levels),

@@ -8,7 +8,7 @@ from playproof._store import run as names
 RECORDINGS = "recordings"
 
 _ALWAYS = {
-    names.ABOUT: ("author", "seed", "facts", "trials"),
+    names.ABOUT: ("author", "seed", "facts", "trials", "learned_sha256"),
     names.BOOK: ("entries", "surprises"),
     names.MODEL: ("comments and docstrings", "the choice of rivals"),
     names.CLAIMS: (

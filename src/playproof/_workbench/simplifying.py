@@ -67,7 +67,7 @@ def simplify(
         progress("Judging the models on the record and on corrupted steps")
         simpler, book, result = simplified(before, source, seed)
         if result.changed:
-            after = replace_model(folder, replace(before, book=book), simpler, before.about.author)
+            after = replace_model(folder, replace(before, book=book), simpler, before.author)
             folder.save_book(book)
             if (folder.path / names.SUMMARY).exists():
                 finish(folder, after, proof=proof and before.proof is not None, progress=progress)

@@ -34,12 +34,30 @@ class LevelModel {
   /** The rules alone, whatever the outcome so far. The names of those that fire are added to `fired`. */
   apply(state, aimed, fired) {
     allowWork();
-    for (const { name, guard, body } of this.functions.rules) {
-      if (!guard(this.board, state, aimed)) continue;
-      state = body(this.board, state, aimed);
-      fired?.push(name);
+    for (const rule of this.functions.rules) {
+      if (!rule.guard(this.board, state, aimed)) continue;
+      fired?.push(...(rule.ticks ? this.ticked(rule, state, aimed) : rule.written.map(({ name }) => name)));
+      state = rule.body(this.board, state, aimed);
     }
     return state;
+  }
+
+  /** The names of the tick rules that fire within their loop, once for each tick. */
+  *ticked({ ticks, written }, start, aimed) {
+    let state = this.withoutHistory(start);
+    for (let tick = 0, before = null; tick < ticks && !same(state, before); tick++) {
+      before = state;
+      for (const { name, guard, body } of written) {
+        if (!guard(this.board, state, aimed)) continue;
+        state = body(this.board, state, aimed);
+        yield name;
+      }
+    }
+  }
+
+  /** The state with nothing for the game's own undo to take back. */
+  withoutHistory(state) {
+    return this.functions.undoKey === null ? state : state.with(-1, []);
   }
 
   /** A win is final, and only a reset undoes a loss. */

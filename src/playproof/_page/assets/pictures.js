@@ -1,17 +1,13 @@
 "use strict";
 
-const SIDE = 64;
-const PIXELS = SIDE * SIDE;
-const UNDRAWN = 16;
-
 async function inflate(text) {
   const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
   const reader = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
   return new Response(reader).arrayBuffer();
 }
 
-/** A function from a picture's number to its pixels. album.py packs them. */
-async function openAlbum(packed) {
+/** A function from a picture's number to its pixels. pictures.py packs them. */
+async function readPictures(packed) {
   const rows = new Uint8Array(await inflate(packed.rows));
   const pictures = new DataView(await inflate(packed.pictures));
   return (number) => {
@@ -33,8 +29,22 @@ function paint(canvas, palette, pixels, opacity = () => 255) {
   canvas.getContext("2d").putImageData(image, 0, 0);
 }
 
-/** An SVG path along the border of the pixels that are not 0. */
-function outline(mask) {
+/** The pixels that are not 0, and those next to them. */
+function widened(mask) {
+  const wide = new Uint8Array(PIXELS);
+  mask.forEach((marked, at) => {
+    if (!marked) return;
+    const x = at % SIDE;
+    for (const row of [at - x - SIDE, at - x, at - x + SIDE]) {
+      if (row >= 0) wide.fill(1, row + Math.max(x - 1, 0), row + Math.min(x + 2, SIDE));
+    }
+  });
+  return wide;
+}
+
+/** An SVG path round the pixels that are not 0. It keeps a pixel away, so as to hide none of them. */
+function outline(marked) {
+  const mask = widened(marked);
   let path = "";
   for (let at = 0; at < PIXELS; at++) {
     if (!mask[at]) continue;

@@ -13,6 +13,8 @@ const HUGE = 1n << 65536n;
 /** The model would freeze the page or fill its memory. */
 class TooMuchWork extends Error {}
 
+const isTooMuchWork = (error) => error instanceof TooMuchWork || error instanceof RangeError;
+
 let workLeft = WORK_A_CALL;
 
 function allowWork() {
@@ -135,7 +137,7 @@ function recoloured(picture, colourAt) {
 
 const paintOf = (colour) => (0 <= colour && colour < UNDRAWN ? colour : UNDRAWN);
 
-/** The library's functions that have no body in the model language. */
+/** The library's functions that have no body in the model language, or one that is too slow. */
 const natives = {
   fill: (box, colour) => drawnInBox(box, (result, start, end) => result.fill(paintOf(colour), start, end)),
   crop: (picture, box) => drawnInBox(box, (result, start, end) => result.set(picture.subarray(start, end), start)),
@@ -153,7 +155,27 @@ const natives = {
     for (const layer of layers) for (let at = 0; at < PIXELS; at++) if (layer[at] !== UNDRAWN) result[at] = layer[at];
     return result;
   },
+  tile_cells(cells, sprites, pitch, left, top) {
+    const result = blankPicture();
+    const [size, across] = [min(2 * pitch - 1, SIDE), min(quotient(63, pitch) + 3, SIDE)];
+    for (let row = 0; row < across; row++) {
+      for (let column = 0; column < across; column++) {
+        const tile = sprites[natives.pixel(cells, column, row)];
+        if (tile) stamp(result, tile, size, column * pitch - left, row * pitch - top);
+      }
+    }
+    return result;
+  },
 };
+
+/** Draws a sprite's top left square on a picture that is still being made. */
+function stamp(result, tile, size, left, top) {
+  for (let y = max(0, -top); y < min(size, SIDE - top); y++) {
+    for (let x = max(0, -left); x < min(size, SIDE - left); x++) {
+      if (tile[y * SIDE + x] !== UNDRAWN) result[(top + y) * SIDE + left + x] = tile[y * SIDE + x];
+    }
+  }
+}
 
 /** The values in the rows of a `ValueTable`. */
 function readValues(rows) {

@@ -50,9 +50,9 @@ class HintSearch {
   /** `wins` are known wins of the level, each a state and the actions from there. */
   constructor(model, { state, offered, byTarget, wins }) {
     Object.assign(this, { model, start: state, byTarget, keys: new StateKeys(), clickLists: new Map() });
-    this.presses = offered.filter((id) => id !== CLICK && id !== RESET).map((id) => [id, 0, 0, -1]);
+    this.presses = offered.filter((id) => ![CLICK, RESET, model.functions.undoKey].includes(id)).map((id) => [id, 0, 0, -1]);
     this.canClick = offered.includes(CLICK);
-    const trails = wins.map(({ state, actions }) => [state, ...actions.map((action) => (state = model.step(state, action)))]);
+    const trails = wins.map(({ state, actions }) => [state, ...actions.map((action) => (state = model.step(state, action)))].map((each) => model.withoutHistory(each)));
     this.fields = placeFields(state, trails);
     this.endings = new Map();
     trails.forEach((states, number) => states.forEach((each, at) => this.noteEnding(each, wins[number].actions.slice(at))));
@@ -87,16 +87,16 @@ class HintSearch {
 
   /** Breadth first, or nearest to a landmark first. States that agree on `fields` count as one. */
   explore(fields, landmarks, deadline) {
-    const root = { state: this.start };
-    const seen = new Set([this.keys.of(this.start, fields)]);
+    const root = { state: this.model.withoutHistory(this.start) };
+    const seen = new Set([this.keys.of(root.state, fields)]);
     const queue = new BucketQueue();
     if (this.model.outcome(root.state) !== "lost") queue.push(0, root);
     for (let node; (node = queue.pop()); ) {
-      const ending = this.endingFrom(node.state);
-      if (ending) return { verdict: "win", actions: [...pathTo(node), ...ending] };
+      const actions = this.winThrough(node);
+      if (actions) return { verdict: "win", actions };
       for (const move of this.moves(node.state)) {
         if (seen.size > MOST_STATES || performance.now() > deadline) return { verdict: "unknown" };
-        const child = { state: this.model.apply(node.state, move), move, parent: node };
+        const child = { state: this.model.withoutHistory(this.model.apply(node.state, move)), move, parent: node };
         const key = this.keys.of(child.state, fields);
         if (seen.has(key)) continue;
         seen.add(key);
@@ -113,9 +113,11 @@ class HintSearch {
     return landmarks.length ? Math.min(...landmarks.map(apart)) : 0;
   }
 
-  /** The rest of a known win that passed through a state like this one, if it wins from here too. */
-  endingFrom(state) {
-    const actions = this.endings.get(this.keys.of(state, this.fields)) ?? [];
+  /** The way to a node, and then the rest of a known win that passed through a state like it, if that wins. */
+  winThrough(node) {
+    const ending = this.endings.get(this.keys.of(node.state, this.fields));
+    const actions = ending ? [...pathTo(node), ...ending] : [];
+    let state = this.start;
     const last = actions.findIndex((action) => this.model.outcome((state = this.model.step(state, action))) === "won");
     return last < 0 ? null : actions.slice(0, last + 1);
   }
