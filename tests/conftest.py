@@ -8,6 +8,9 @@ import pytest
 
 import playproof
 
+# Commands leave no process behind, except in the tests of that.
+os.environ["PLAYPROOF_IDLE_SECONDS"] = "0"
+
 
 def _made_once(tmp_path_factory, name, make):
     base = tmp_path_factory.getbasetemp()

@@ -11,7 +11,7 @@ import typer
 import playproof
 import playproof.kaggle
 import playproof.model
-from playproof._cli import app
+from playproof._cli.commands import app
 from playproof._language import tree
 from playproof._language.module import library
 from playproof._lean.prelude import compiled, prelude

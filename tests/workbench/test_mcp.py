@@ -32,7 +32,7 @@ def churned(noise: int) -> int:
 # Arguments for the read-only tools that need some.
 SAMPLES = {
     "look": {"show": ["screen", "model", "book"]},
-    "predict": {"actions": "4x2", "show": ["tiles", "png"]},
+    "predict": {"actions": "4x2", "show": ["tiles"]},
     "eval": {"code": "state.porter"},
 }
 

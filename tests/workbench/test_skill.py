@@ -8,7 +8,7 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from playproof._cli import app
+from playproof._cli.commands import app
 from playproof._errors import BadInput
 from playproof._games.practice import PRACTICE_GAMES
 from playproof._workbench.instructions import ADVICE, AGENTS, METHOD, SKILL, system_prompt

@@ -8,7 +8,7 @@ from PIL import Image
 from typer.testing import CliRunner
 
 import playproof.model
-from playproof._cli import app
+from playproof._cli.commands import app
 from playproof._errors import BadInput, FalseClaim
 from playproof._games.practice import crates
 from playproof._inputs import read_screen

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -25,10 +26,13 @@ from playproof._cli.output import (
 from playproof._errors import BadInput
 
 if TYPE_CHECKING:
+    from playproof._workbench.kept_run import KeptRun
     from playproof._workbench.reply import Reply
     from playproof._workbench.tools import Tools
 
 app = typer.Typer()
+kept_run: "ContextVar[KeptRun | None]" = ContextVar("kept_run", default=None)
+"""In the background process, the run that each command names."""
 
 
 def _number(help: str) -> Any:
@@ -138,13 +142,17 @@ def look(
 ) -> None:
     """Look at any step of a run or a recording."""
     from playproof._inputs import model_source, open_record
+    from playproof._language.worker import one_worker
     from playproof._workbench import looking
 
     views = _with_png(show or (["model"] if model else [] if png else ["screen"]), png)
-    with live_progress():
-        run = open_record(record, game, games)
-        run = replace(run, model=model_source(model)) if model else run
-        reply = looking.look(run, looking.ViewRequest(views, step, level, frame, region, tile, play))
+    request, kept = looking.ViewRequest(views, step, level, frame, region, tile, play), kept_run.get()
+    with live_progress(), kept.worker() if kept else one_worker():
+        in_memory = kept.snapshot() if kept and game is None else None
+        run, present = in_memory or (open_record(record, game, games), None)
+        if model:
+            run, present = replace(run, model=model_source(model)), None
+        reply = looking.look(run, request, present)
     _show(reply, as_json, png)
 
 
@@ -287,8 +295,12 @@ def _reopened(run: Path) -> Iterator["Tools"]:
     from playproof._language.worker import one_worker
     from playproof._workbench.starting import reopen
 
-    with live_progress() as progress, one_worker(), reopen(run, progress) as bench:
-        yield bench
+    if kept := kept_run.get():
+        with live_progress(), kept.locked() as bench:
+            yield bench
+    else:
+        with live_progress() as progress, one_worker(), reopen(run, progress) as bench:
+            yield bench
 
 
 def _call(run: Path, verb: str, *arguments: object) -> "Reply":

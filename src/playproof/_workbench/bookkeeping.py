@@ -10,18 +10,25 @@ from playproof._language.revisions import revisions
 from playproof._language.worker import in_worker
 from playproof._record.book import Entry, Moment
 from playproof._record.steps import Outcome, Record, Visit
+from playproof._store.run import GIVEN, LEARNER
 from playproof._workbench.assessing import Assessment, assess, with_step, with_visit
 from playproof._workbench.live_run import LiveRun
 from playproof._workbench.moments import JOB_SECONDS
 from playproof._workbench.reply import counted
 
+AUTHOR = "an author at the workbench"
 _LONGEST_REASON = 500
 
 
 class Bookkeeper:
-    def __init__(self, live: LiveRun, author: str) -> None:
-        self._live, self._author = live, author
+    def __init__(self, live: LiveRun, named_author: str | None) -> None:
+        self._live, self.named_author = live, named_author
         self._latest: tuple[str, Record, Assessment] | None = None
+
+    @property
+    def author(self) -> str:
+        earlier = self._live.run.about.author
+        return self.named_author or (AUTHOR if earlier in (LEARNER, GIVEN) else earlier)
 
     def at_hand(self, source: str | None) -> Assessment | None:
         """The model's assessment on the record as it is now, if that needs no work."""
@@ -29,15 +36,19 @@ class Bookkeeper:
             return self._latest[2]
         return None
 
+    def assessed(self, source: str) -> Assessment:
+        """On the record as it is now. Nothing is saved."""
+        if found := self.at_hand(source):
+            return found
+        return self._keep(source, in_worker(assess, source, self._live.run.record, seconds=JOB_SECONDS))
+
     def adopt(self, source: str, why: str = "") -> Assessment:
         """Judge a model and make it the run's. Edits made straight to model.py reach the book here too."""
-        live = self._live
-        if (found := self.at_hand(source)) is None:
-            found = self._keep(source, in_worker(assess, source, live.run.record, seconds=JOB_SECONDS))
+        live, found = self._live, self.assessed(source)
         if source != live.run.model:
             from playproof._certify.certifying import replace_model
 
-            live.run = replace_model(live.folder, live.run, source, self._author)
+            live.run = replace_model(live.folder, live.run, source, self.author)
         if source != live.notes.model_in_book:
             old = None
             with suppress(ModelError):

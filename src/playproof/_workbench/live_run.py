@@ -18,10 +18,11 @@ from playproof._record.steps import Action, Play, Step
 from playproof._record.writing import RecordingWriter
 from playproof._store import run as names
 from playproof._store.facts import Facts
-from playproof._store.folder import RunFolder, refuse_if_used
+from playproof._store.folder import RunFolder, refuse_if_used, run_files
 from playproof._store.run import About, Run, from_json, to_json
 
 NOTES = "workbench.json"  # It holds a local path, so it stays out of the archive.
+_LATER_PLAYS = "plays"
 _OLD_OR_NEW_KEY = AliasChoices("booked", "model_in_book")
 
 
@@ -44,13 +45,7 @@ class LiveRun:
 
     def __init__(self, folder: RunFolder, game: Game | None = None) -> None:
         self.folder, self._game = folder, game
-        self.run: Run = folder.read(warn)
-        file = folder.path / NOTES
-        self.notes = from_json(Notes, read_file(file), str(file)) if file.is_file() else Notes()
-        # Commands such as `challenge` book their own changes. Anything else was an edit to model.py.
-        later = self.run.book.entries[self.notes.entries :]
-        if self.run.model != self.notes.model_in_book and any(entry.event != "refuted" for entry in later):
-            self.mark_model_in_book()
+        self._take_in(folder.read(warn))
         self._source: GameSource | None = None
         self._writer: RecordingWriter | None = None
         self._released: dict[str, tuple[int, ...]] | None = None
@@ -81,29 +76,47 @@ class LiveRun:
             self.release()
 
     def release(self) -> None:
-        """Give up the locks, but keep the game and the record in memory for `retaken`."""
+        """Give up the locks, but keep the game and the record in memory for `retake`."""
         self._released = _stamps(self.folder.path)
         if self._writer:
             self._writer.close()
         self.folder.close()
 
-    def retaken(self) -> "LiveRun":
-        """This one if nobody has changed the folder since `release`, and otherwise the folder read anew."""
+    def retake(self) -> None:
+        """Lock the folder again, and read what another process has changed since `release`."""
         with ExitStack() as undo:
-            folder = undo.enter_context(RunFolder(self.folder.path))
-            then, now = self._released or {}, _stamps(folder.path)
-            if then == now:
-                self._writer = self._writer and self._writer.reopened()
-                live, self.folder, self._released = self, folder, None
-            else:
-                live = LiveRun(folder)
-                if then.get(names.RECORDING) == now.get(names.RECORDING):
-                    live._game, self._game = self._game, None
-                if live.run.about.game == self.run.about.game and live.notes.game == self.notes.game:
-                    live._source = self._source
-                self.close()
+            path = self.folder.path
+            self.folder = undo.enter_context(RunFolder(path))
+            then, now = self._released or {}, _stamps(path)
+            changed = {name for name in then | now if then.get(name) != now.get(name)}
+            # An editor takes no lock, so it may have saved the model during the last call.
+            if names.MODEL in now and read_file(path / names.MODEL) != (self.run.model or "").encode():
+                changed.add(names.MODEL)
+            self._read_changes(changed)
+            self._writer, self._released = self._writer and self._writer.reopened(), None
             undo.pop_all()
-            return live
+
+    def _read_changes(self, changed: set[str]) -> None:
+        if names.RECORDING in changed:
+            self._stop_game()
+            self._writer = None
+        path, place = self.folder.path, (self.notes.game, self.notes.games)
+        if changed & {names.RECORDING, _LATER_PLAYS}:
+            self._take_in(self.folder.read(warn))
+        elif changed:
+            without_plays = names.assemble_run(run_files(path), str(path), lambda *_: ())
+            self._take_in(replace(without_plays, record=self.run.record))
+        if place != (self.notes.game, self.notes.games):
+            self._source = None
+
+    def _take_in(self, run: Run) -> None:
+        file = self.folder.path / NOTES
+        self.notes = from_json(Notes, read_file(file), str(file)) if file.is_file() else Notes()
+        self.run: Run = run
+        # Commands such as `challenge` book their own changes. Anything else was an edit to model.py.
+        later = run.book.entries[self.notes.entries :]
+        if run.model != self.notes.model_in_book and any(entry.event != "refuted" for entry in later):
+            self.mark_model_in_book()
 
     @property
     def play(self) -> Play:
@@ -195,7 +208,15 @@ class LiveRun:
 def _stamps(path: Path) -> dict[str, tuple[int, ...]]:
     """Enough to tell that a file of the run has changed, without reading it."""
     stamps = {}
-    for name in (names.ABOUT, names.RECORDING, names.MODEL, names.BOOK, NOTES, "plays", *names.PROOF_FILES):
+    for name in (
+        names.ABOUT,
+        names.RECORDING,
+        names.MODEL,
+        names.BOOK,
+        NOTES,
+        _LATER_PLAYS,
+        *names.PROOF_FILES,
+    ):
         with suppress(OSError):
             status = (path / name).stat()
             stamps[name] = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)

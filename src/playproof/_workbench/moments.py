@@ -28,13 +28,16 @@ class RecordedMoment:
         return self.step is None or (self.frame is None and self.screen != self.step.settled)
 
     @property
+    def is_latest(self) -> bool:
+        return len(self.play.steps) == len(self.whole.steps)
+
+    @property
     def level(self) -> int:
         return self.step.level if self.step and not self.is_opening else self.play.latest.levels_completed + 1
 
     def assessed(self, source: str, present: Assessment | None) -> Assessment:
         """`present` is the same model's at the end of the play, if that is at hand."""
-        at_end = len(self.play.steps) == len(self.whole.steps)
-        if present and at_end and self.is_opening == (present.latest is None):
+        if present and self.is_latest and self.is_opening == (present.latest is None):
             return present
         arguments = (source, Record("", (self.whole,)), len(self.play.steps), self.is_opening)
         return in_worker(assess, *arguments, seconds=JOB_SECONDS)

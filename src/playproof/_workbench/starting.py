@@ -11,8 +11,9 @@ from playproof._progress import Progress, silent
 from playproof._record.limits import MAX_STEPS
 from playproof._record.steps import Play, Step
 from playproof._store.facts import Facts
+from playproof._workbench.bookkeeping import AUTHOR
 from playproof._workbench.live_run import LiveRun
-from playproof._workbench.tools import AUTHOR, Tools
+from playproof._workbench.tools import Tools
 
 _DRAFT_SECONDS = 300
 

@@ -29,8 +29,6 @@ from playproof._workbench.reply import Reply, counted
 from playproof._workbench.spelling import read_digits
 from playproof._workbench.wording import assessment_text, finish_lines, proof_text
 
-AUTHOR = "an author at the workbench"
-
 
 class Tools:
     """One run, locked until closed. `starting.py` makes these. Use one within `one_worker`, for speed."""
@@ -38,9 +36,7 @@ class Tools:
     def __init__(self, live: LiveRun, author: str | None, progress: Progress = silent) -> None:
         self.live, self.max_actions = live, MAX_STEPS
         self._progress = progress
-        earlier = live.run.about.author
-        self.author = author or (AUTHOR if earlier in (names.LEARNER, names.GIVEN) else earlier)
-        self._keeper = Bookkeeper(live, self.author)
+        self.keeper = Bookkeeper(live, author)
 
     def look(
         self,
@@ -61,7 +57,7 @@ class Tools:
         book: the concept book. `region` is "x,y,width,height".
         """
         request = ViewRequest(show, step, level, frame, region, tile)
-        return look(self.live.run, request, self._keeper.at_hand(self.live.run.model))
+        return look(self.live.run, request, self.keeper.at_hand(self.live.run.model))
 
     def act(self, actions: str) -> Reply:
         """Send actions, as in "1 4x3 6,10,20 reset": key 1, key 4 thrice, a click at x 10 y 20, a reset.
@@ -70,7 +66,7 @@ class Tools:
         The batch stops at the first step that the model gets wrong, at a level change and at a loss. Nothing
         is sent while a rule, law or goal is false on the record, unless the gate is off.
         """
-        return BatchSender(self.live, self._keeper, self.max_actions).act(actions)
+        return BatchSender(self.live, self.keeper, self.max_actions).act(actions)
 
     def predict(
         self,
@@ -109,7 +105,7 @@ class Tools:
             if (times := saved.count(replacing)) != 1 or not replacing:
                 raise BadInput(f"the saved model has the text to replace {times} times, not once")
             source = saved.replace(replacing, source)
-        found = self._keeper.adopt(parse_model(source).source, why)
+        found = self.keeper.adopt(parse_model(source).source, why)
         data: dict[str, object] = {
             "steps": found.steps,
             "steps_right": found.steps_right,
@@ -136,7 +132,7 @@ class Tools:
         the guide. `only` keeps to these action ids. With no `order`, several are tried within `seconds`.
         """
         request, source = planning.PlanRequest(seconds, Guidance(steer, only, order)), self._source()
-        found = self._keeper.adopt(source)
+        found = self.keeper.adopt(source)
         return planning.plan_level(self.live, source, found.position, found.first_wrong, request)
 
     def simplify(self, source: str | None = None) -> Reply:
@@ -148,13 +144,13 @@ class Tools:
         from playproof._workbench.simplifying import simplified
 
         live = self.live
-        self._keeper.adopt(self._source())
+        self.keeper.adopt(self._source())
         simpler, book, result = simplified(
             live.run, source and parse_model(source).source, live.run.about.seed
         )
         if result.changed:
             live.add_to_book(list(book.entries[len(live.run.book.entries) :]))
-            live.run = replace_model(live.folder, live.run, simpler, self.author)
+            live.run = replace_model(live.folder, live.run, simpler, self.keeper.author)
             live.mark_model_in_book()
         return Reply(str(result))
 
@@ -169,7 +165,7 @@ class Tools:
 
         if level < 1 or not 0 <= (within or 0) <= MAX_STEPS:
             raise BadInput(f"levels count from 1, and `within` is from 0 to {MAX_STEPS:,}")
-        self._keeper.adopt(self._source())
+        self.keeper.adopt(self._source())
         question = Question(level, screen_digits(read_digits(screen)) if screen else None, within)
         try:
             return Reply(proof_text(prove_in(self.live.folder, question, self._progress)))
@@ -228,7 +224,7 @@ class Tools:
         ]
         try:
             lines.append(
-                assessment_text(self._keeper.adopt(run.model), gate=self._gate)
+                assessment_text(self.keeper.adopt(run.model), gate=self._gate)
                 if run.model
                 else "There is no model yet."
             )
@@ -255,7 +251,8 @@ class Tools:
         return self.live.run.model
 
     def _at(self, moment: RecordedMoment) -> Assessment:
-        return moment.assessed(self._source(), self._keeper.at_hand(self._source()))
+        source = self._source()
+        return moment.assessed(source, self.keeper.assessed(source) if moment.is_latest else None)
 
 
 TOOLS: tuple[Callable[..., Reply], ...] = (
