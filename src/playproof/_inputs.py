@@ -111,6 +111,8 @@ def _recording(path: Path, source: GameSource | None) -> tuple[Record, bool]:
     rows = read_rows(path, warn=warn)
     if source is None:
         record = record_of(rows, str(path))
+        if not record.plays[0].opening.win_levels:
+            warn(f"{path} does not say how many levels there are, so the total shows as 0: give the game")
         if lacks_won_boards(record):
             warn(
                 f"{path} has only the next level's screen for a level-up: give the game to get the won board"

@@ -114,3 +114,15 @@ def test_a_run_made_from_a_partial_log_still_matches_its_game_alone(opened, tmp_
     assert open_record(tmp_path / "run", CRATES).record == record
     with pytest.raises(BadInput, match="at the opening, the game's screen differs"):
         open_record(tmp_path / "run", CAROUSEL)
+
+
+def test_a_missing_level_count_is_warned_of(opened, capsys):
+    opened(rows_of(PLAY, without=["win_levels"]), None)
+    assert "does not say how many levels" in capsys.readouterr().err
+
+
+def test_a_null_in_the_first_pixel_of_a_lone_screen_is_named(opened):
+    rows = [row | {"frame": row["frame"][-1]} for row in rows_of(PLAY)]
+    rows[0]["frame"][0][0] = None
+    with pytest.raises(BadInput, match="line 1: a frame has None at x 0, y 0"):
+        opened(rows)

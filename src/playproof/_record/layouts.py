@@ -20,7 +20,7 @@ def in_toolkit_layout(row: dict[str, Any]) -> dict[str, Any]:
     )
     frames = next((data[key] for key in _SCREEN_KEYS if data.get(key) is not None), None)
     match frames:
-        case [[int() | float() | str(), *_], *_]:  # One screen, and not a list of them.
+        case [[int() | float() | str() | None, *_], *_]:  # One screen, and not a list of them.
             frames = [frames]
     if data.get("action_input") is not None or not frames:
         return data | {"frame": frames}
