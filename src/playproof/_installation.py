@@ -14,7 +14,7 @@ EXTRAS = {
     "dask": "distributed>=2025.1",
     "online": "arc-agi>=0.9.9,<0.10",
 }
-"""What each extra adds, as pyproject.toml has it. Asking for that works however playproof was installed."""
+"""Each extra's main package, which brings the rest. Asking for it works however playproof was installed."""
 
 
 @contextmanager

@@ -74,7 +74,8 @@ def test_windows_is_pointed_to_wsl(program):
 
 def test_the_extras_are_the_projects():
     declared = {extra: needs for extra, needs in PROJECT["optional-dependencies"].items() if extra != "dev"}
-    assert {extra: [requirement] for extra, requirement in _installation.EXTRAS.items()} == declared
+    assert declared.keys() == _installation.EXTRAS.keys()
+    assert all(requirement in declared[extra] for extra, requirement in _installation.EXTRAS.items())
 
 
 @pytest.mark.parametrize(
