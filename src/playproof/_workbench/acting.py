@@ -19,7 +19,7 @@ _STEPS_SHOWN = 20
 _LONGEST_REST = 200
 
 
-class _Stop(NamedTuple):
+class _Interruption(NamedTuple):
     why: Literal["surprise", "won", "lost", "refused", "revealed"] | None
     remark: str
 
@@ -83,7 +83,7 @@ class BatchSender:
         if self.found and self.found.refuted and self.live.facts.gate:
             raise FalseClaim(gate_text(self.found))
 
-    def _send(self, batch: tuple[Action, ...]) -> _Stop:
+    def _send(self, batch: tuple[Action, ...]) -> _Interruption:
         live = self.live
         for index, action in enumerate(batch):
             try:
@@ -93,29 +93,31 @@ class BatchSender:
             except Refused as refusal:
                 if not index:
                     raise
-                return _Stop("refused", f"Stopped: {refusal}.")
+                return _Interruption("refused", f"Stopped: {refusal}.")
             if not index:
                 live.save_notes(replace(live.notes, plan=(), batch=batch, batch_after=step.number - 1))
             if stop := self._judge(step, last=index == len(batch) - 1):
                 return stop
-        return _Stop(None, "Each went as the model said." if self.found else "")
+        return _Interruption(None, "Each went as the model said." if self.found else "")
 
-    def _judge(self, step: Step, *, last: bool) -> _Stop | None:
+    def _judge(self, step: Step, *, last: bool) -> _Interruption | None:
         ending: Literal["won", "lost"] = "won" if step.outcome == Outcome.WON else "lost"
         if self.found is None:
             return (
-                None if step.outcome == Outcome.PLAYING else _Stop(ending, f"Level {step.level} is {ending}.")
+                None
+                if step.outcome == Outcome.PLAYING
+                else _Interruption(ending, f"Level {step.level} is {ending}.")
             )
         try:
             surprise, revealed, opening = self._follow(self.live.run.model or "", self.found, step)
         except BadInput as error:
-            return _Stop("surprise", f"Stopped: {error}.")
+            return _Interruption("surprise", f"Stopped: {error}.")
         if surprise:
-            return _Stop("surprise", surprise)
+            return _Interruption("surprise", surprise)
         if step.outcome != Outcome.PLAYING:
-            return _Stop(ending, f"Level {step.level} is {ending}, as the model said.{opening}")
+            return _Interruption(ending, f"Level {step.level} is {ending}, as the model said.{opening}")
         if revealed and not last:
-            return _Stop(
+            return _Interruption(
                 "revealed", "The step ran into something that had not been seen, so it ended elsewhere."
             )
         return None
