@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 
 from playproof._prove.game_file import generate
-from playproof._store import archive
+from playproof._store import archive, packing
 from playproof._store.folder import read_run
 from playproof._store.run import sha256, to_json
 from playproof._store.summary import summarise
@@ -14,7 +14,7 @@ def forged(run_folder, tmp_path, edits):
     """The run's archive with each named file put through its edit, and with sums to match."""
     files = archive.unpack(run_folder / "archive.zip")
     files |= {name: edit(files.get(name)) for name, edit in edits.items()}
-    (tmp_path / "forged.zip").write_bytes(archive.pack(files))
+    (tmp_path / "forged.zip").write_bytes(packing.pack(files))
     return tmp_path / "forged.zip"
 
 

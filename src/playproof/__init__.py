@@ -4,54 +4,10 @@ The names below and `playproof.model` are the public API; docs/commands.md descr
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from playproof._audit.auditing import audit
-    from playproof._bench.benching import bench
-    from playproof._certify.certifying import certify, learn
-    from playproof._certify.checking import check
-    from playproof._certify.proving import prove
-    from playproof._challenge.challenging import challenge
-    from playproof._errors import BadInput, FalseClaim, LeanUnavailable, PlayproofError, Undecided
-    from playproof._inputs import load_model
-    from playproof._page.publishing import publish
-    from playproof._play.agent import Agent
-    from playproof._play.online import Scorecard
-    from playproof._play.playing import play
-    from playproof._record.steps import Action, Observation
-    from playproof._verifying import verify
-    from playproof._workbench.api import Workbench
-    from playproof._workbench.reply import Reply
-    from playproof._workbench.simplifying import simplify
-
-__all__ = [
-    "Action",
-    "Agent",
-    "BadInput",
-    "FalseClaim",
-    "LeanUnavailable",
-    "Observation",
-    "PlayproofError",
-    "Reply",
-    "Scorecard",
-    "Undecided",
-    "Workbench",
-    "audit",
-    "bench",
-    "certify",
-    "challenge",
-    "check",
-    "learn",
-    "load_model",
-    "play",
-    "prove",
-    "publish",
-    "simplify",
-    "verify",
-]
-
-# Imported on first use, so that the command line and child processes start quickly.
+# Imported on first use, so that the command line and child processes start quickly. The stub
+# beside this file gives type checkers the same names.
 _HOMES = {
     "_audit.auditing": ("audit",),
     "_bench.benching": ("bench",),
@@ -71,6 +27,7 @@ _HOMES = {
     "_workbench.simplifying": ("simplify",),
     "_verifying": ("verify",),
 }
+__all__ = sorted(name for names in _HOMES.values() for name in names)
 
 
 def __getattr__(name: str) -> Any:

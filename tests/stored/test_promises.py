@@ -10,7 +10,7 @@ from released import LEAN_SUMS, SURFACE, lean_sums, surface
 
 import playproof
 from playproof._prove.game_file import generate
-from playproof._store import archive
+from playproof._store import archive, packing
 from playproof._store.folder import read_run
 from playproof._verify.claiming import GENERATOR
 
@@ -47,7 +47,7 @@ def test_a_stored_archive_verifies(stored):
 
     files = archive.unpack(stored / "archive.zip")
     files["model.py"] = files["model.py"].replace(b"state.spent + 1", b"state.spent + 2")
-    (stored / "forged.zip").write_bytes(archive.pack(files))
+    (stored / "forged.zip").write_bytes(packing.pack(files))
     with pytest.raises(playproof.FalseClaim, match="the model and the record disagree"):
         playproof.verify(stored / "forged.zip")
 

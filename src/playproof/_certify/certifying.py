@@ -21,7 +21,7 @@ from playproof._simplify.rewrites import pruned
 from playproof._store import run as names
 from playproof._store.claims import Claims, Finding
 from playproof._store.facts import Facts
-from playproof._store.folder import RunFolder, read_claims, refuse_if_used
+from playproof._store.folder import RunFolder, read_claims, refuse_if_used, written_by
 from playproof._store.run import OwnCheck, Proof, Run, sha256
 from playproof._store.summary import Summary
 from playproof._verify.claiming import GENERATOR
@@ -72,7 +72,7 @@ def learn(
     progress(f"Learning from {sum(len(play.steps) for play in run.record.plays):,} steps")
     learner.study(run.record)
     model, book = pruned(learner.source(), run.record, learner.book())
-    learned = Run(run.about, run.record, book=book).written_by(names.LEARNER, model)
+    learned = written_by(names.LEARNER, model, Run(run.about, run.record, book=book))
     return _stored(learned, Path(out), proof, progress)
 
 
@@ -106,7 +106,7 @@ def replace_model(folder: RunFolder, run: Run, source: str, author: str) -> Run:
     """Put another model in the run. One by another author is kept under `earlier/`."""
     if run.model is not None and (run.author != author or author != names.LEARNER):
         folder.write(f"earlier/model-{sha256(run.model.encode())[:8]}.py", run.model.encode())
-    run = run.written_by(author, source)
+    run = written_by(author, source, run)
     folder.save_model(source)
     folder.save_about(run.about)
     return run

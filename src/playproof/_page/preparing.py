@@ -14,7 +14,7 @@ from playproof._page.analysis import ModelAnalysis, analyse
 from playproof._prove.game_file import GameFile, generate
 from playproof._record.lines import read_file
 from playproof._store import run as names
-from playproof._store.archive import pack
+from playproof._store.packing import pack
 from playproof._store.run import Run, sha256, to_json
 from playproof._store.summary import Summary, summarise
 

@@ -19,7 +19,7 @@ from playproof._record.limits import MAX_STEPS
 from playproof._record.steps import Play, Record
 from playproof._record.writing import RecordingWriter
 from playproof._store.facts import Facts, Stop, StopCause, reopened
-from playproof._store.folder import RunFolder, refuse_if_used
+from playproof._store.folder import RunFolder, refuse_if_used, written_by
 from playproof._store.run import About, Run
 
 
@@ -132,7 +132,7 @@ class Session:
         about = self.author.facts().added_to(about)
         run = Run(about, Record(about.game, (play,)), self.author.given_model)
         if written := self.author.written_model():
-            run = replace(run, book=written.book).written_by(about.author, written.source)
+            run = written_by(about.author, written.source, replace(run, book=written.book))
             folder.save_model(written.source)
             folder.save_book(written.book)
         folder.save_about(run.about)

@@ -1,6 +1,5 @@
-"""The archive: a run's files and their SHA-256 sums in one zip. It is read into memory, never unpacked."""
+"""Reads an archive: a run's files and their SHA-256 sums in one zip. It is never unpacked to disk."""
 
-import io
 import re
 import zipfile
 import zlib
@@ -18,18 +17,6 @@ _SUM_LINE = re.compile(r"([0-9a-f]{64}) [ *](?:\./)?(.+)")
 _DESKTOP_FILE = re.compile(
     r"(^|/)(__MACOSX/|\._|(\.DS_Store|Thumbs\.db|desktop\.ini|\.directory)$)", re.IGNORECASE
 )
-
-
-def pack(files: Mapping[str, bytes]) -> bytes:
-    """The same files always give the same bytes."""
-    sums = "".join(f"{sha256(data)}  {name}\n" for name, data in sorted(files.items()))
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in sorted({**files, SUMS: sums.encode()}.items()):
-            member = zipfile.ZipInfo(name)
-            member.external_attr = 0o100644 << 16
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
 
 
 def unpack(path: Path) -> dict[str, bytes]:

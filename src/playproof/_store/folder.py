@@ -19,7 +19,7 @@ from playproof._record.writing import encode_play
 from playproof._store import run as names
 from playproof._store.archive import SUMS
 from playproof._store.claims import Claims
-from playproof._store.run import About, Proof, Run, assemble_run, from_json, later_play, to_json
+from playproof._store.run import About, Proof, Run, assemble_run, from_json, later_play, sha256, to_json
 
 _PARTIAL = ".partial"
 _PROVED_MODEL = re.compile(r"SHA-256 of the model: (\w+)")
@@ -53,6 +53,11 @@ def read_run(path: Path, warn: Warn) -> Run:
         signed = replace(run, about=replace(run.about, learned_sha256=found[1]))
         return run if signed.author == run.author else signed
     return run
+
+
+def written_by(author: str, model: str, run: Run) -> Run:
+    learned = sha256(model.encode()) if author == names.LEARNER else None
+    return replace(run, model=model, about=replace(run.about, author=author, learned_sha256=learned))
 
 
 def read_claims(path: Path) -> Claims:

@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
 
@@ -88,10 +88,6 @@ class Run:
         """The learner has the credit only for the text that it wrote."""
         is_edited = self.about.learned_sha256 not in (None, sha256((self.model or "").encode()))
         return f"{LEARNER}, then edited" if self.about.author == LEARNER and is_edited else self.about.author
-
-    def written_by(self, author: str, model: str) -> "Run":
-        learned = sha256(model.encode()) if author == LEARNER else None
-        return replace(self, model=model, about=replace(self.about, author=author, learned_sha256=learned))
 
     @cached_property
     def proof(self) -> Proof | None:

@@ -60,7 +60,7 @@ def summarise(run: Run, proof: Proof | None, coverage: Coverage | None) -> Summa
 
 
 def grade_in(run: Run, claims: Claims, level: int) -> Grade:
-    cleared = any(visit.cleared for _, visit in run.record.visits() if visit.level == level)
+    cleared = any(p.latest.state == "WIN" or p.latest.levels_completed >= level for p in run.record.plays)
     model = sha256((run.model or "").encode())
     trials = (trial for trial in run.about.trials if trial.model_sha256 == model)
     return grade_of(level, cleared=cleared, certified=level in claims.levels, trials=trials)
