@@ -6,7 +6,18 @@ from typing import Annotated
 
 import typer
 
-from playproof._cli import auditing, benching, doctor, games, playing, proving, publishing, skill, workbench
+from playproof._cli import (
+    auditing,
+    benching,
+    doctor,
+    gallery,
+    games,
+    playing,
+    proving,
+    publishing,
+    skill,
+    workbench,
+)
 from playproof._cli.output import fail
 from playproof._errors import BadInput, PlayproofError
 from playproof._installation import installed_version, require_posix
@@ -20,7 +31,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for commands in (playing, proving, publishing, workbench, skill, auditing, benching, games, doctor):
+for commands in (playing, proving, publishing, gallery, workbench, skill, auditing, benching, games, doctor):
     app.add_typer(commands.app)
 
 
