@@ -3,6 +3,7 @@
 import re
 
 from playproof._games.engine import EngineGame
+from playproof._games.game import Game
 from playproof._games.practice import crates
 from playproof._workbench.guide import guide
 from playproof._workbench.starting import StartOptions, start
@@ -26,6 +27,26 @@ class Crates:
 
     def start(self, seed):
         return EngineGame(crates.Crates())
+
+
+class Scripted(Game):
+    """A game, and its own source, that can answer only the actions of one play."""
+
+    id, baselines = "scripted", None
+
+    def __init__(self, play):
+        self.play, self.opening, self._steps = play, play.opening, iter(play.steps)
+
+    def start(self, seed):
+        return Scripted(self.play)
+
+    def act(self, action):
+        step = next(self._steps)
+        assert action == step.action
+        return step.after
+
+    def close(self):
+        pass
 
 
 def started(path, **options):

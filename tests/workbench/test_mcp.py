@@ -155,7 +155,7 @@ def test_tools_say_what_they_take_and_what_they_change(tmp_path):
             bare = [name for name, tool in tools.items() if tool.annotations is None]
             assert bare == [], "give each tool a row in _workbench/annotations.py"
             assert tools["act"].annotations.destructive_hint
-            assert tools["look"].annotations.read_only_hint
+            assert all(tools[name].annotations.read_only_hint for name in ("look", "predict", "eval"))
 
             await agent.call("start", game="crates", out=str(tmp_path))
             await agent.call("write", source=EXAMPLE)
@@ -171,6 +171,7 @@ def test_tools_say_what_they_take_and_what_they_change(tmp_path):
                     await agent.call(name, **SAMPLES.get(name, {}))
             assert "It takes actions" in await agent.call("act", fails=True, actions="4", dry=True)
             assert files(tmp_path) == before
+            assert "leaves the screen" in await agent.call("prove", fails=True, level=1, alter=["60,0,9,1=3"])
 
             count = int(re.search(r"\[Part 1 of (\d+)", await agent.call("guide"))[1])
             parts = [await agent.call("guide", part=number + 1) for number in range(count)]

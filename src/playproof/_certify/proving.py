@@ -68,7 +68,7 @@ def prove(
         raise BadInput(f"the number of actions must be from 0 to {MAX_STEPS:,}")
     question = Question(level, None if screen is None else screen_digits(read_screen(screen)), within)
     with RunFolder(Path(run)) as folder:
-        return prove_in(folder, question, progress, alter) if proof else _unproved(folder, question, alter)
+        return prove_in(folder, question, progress, alter) if proof else decide_in(folder, question, alter)
 
 
 @one_worker()
@@ -88,7 +88,8 @@ def prove_in(
     return _result(run, finding, theorems)
 
 
-def _unproved(folder: RunFolder, question: Question, alter: Sequence[str]) -> ProveResult:
+def decide_in(folder: RunFolder, question: Question, alter: Sequence[str]) -> ProveResult:
+    """Without Lean."""
     run = folder.read(warn)
     if run.model is None:
         raise BadInput(f"{folder.path} has no model: give one with `write`, or use `learn`")

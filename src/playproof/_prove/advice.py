@@ -9,6 +9,11 @@ from playproof._store.claims import Finding
 def why_no_minimum(program: Program, level: int, finding: Finding | None) -> str:
     """`finding` is the best answer for the level, or None if there was no time to look for one."""
     prove = f"`prove --level {level}`"
+    if program.reveal:
+        return (
+            "The model's board grows with play, and a shorter win may lead through what is still unseen. "
+            "A minimum needs a model whose `read` gives the whole board, with no `@reveals`."
+        )
     if finding is None:
         return f"The time for unasked minima ran out before this level. {prove} looks for one."
     if finding.experiment:

@@ -143,10 +143,19 @@ class Workbench:
         with self._run.locked() as tools:
             return tools.simplify(None if model is None else _text(model))
 
-    def prove(self, level: int, *, within: int | None = None, screen: Pixels | None = None) -> Reply:
+    def prove(
+        self,
+        level: int,
+        *,
+        within: int | None = None,
+        screen: Pixels | None = None,
+        alter: str | Sequence[str] = (),
+        proof: bool = True,
+    ) -> Reply:
         digits = None if screen is None else _digits(screen)
+        alterations = [alter] if isinstance(alter, str) else alter
         with self._run.locked() as tools:
-            return tools.prove(level, within, digits)
+            return tools.proved(level, within, digits, alterations, proof=proof)
 
     def finish(self, *, proof: bool = True) -> Reply:
         with self._run.locked() as tools:
@@ -166,7 +175,9 @@ class Workbench:
 def _written(actions: Actions) -> str:
     if isinstance(actions, str):
         return actions
-    if isinstance(actions, Action | int):  # An action is a tuple, and would be taken for three keys.
+    if isinstance(
+        actions, Action | int | np.integer
+    ):  # An action is a tuple, and would be taken for three keys.
         actions = [actions]
     batch = [action if isinstance(action, Action) else Action(action) for action in actions]
     if stray := next((action for action in batch if not is_action(action)), None):

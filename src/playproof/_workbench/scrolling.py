@@ -16,7 +16,8 @@ type Offset = tuple[int, int]
 type Mask = NDArray[np.bool_]
 
 STILL: Offset = (0, 0)
-MARGIN: Mask = np.pad(np.zeros((SIDE - 16, SIDE - 16), bool), 8, constant_values=True)
+_MARGIN_WIDTH = 8
+MARGIN: Mask = np.pad(np.zeros((SIDE - 2 * _MARGIN_WIDTH,) * 2, bool), _MARGIN_WIDTH, constant_values=True)
 """Where games put the bars and counters that stay in place while the world scrolls."""
 
 _CHANCE_OF_CHANGE = 0.05
@@ -66,20 +67,18 @@ def stitch(visit: Visit, *, first_seen: bool) -> StitchedWorld:
     area = _Area()
     area.add(0, last, STILL)
     areas = [area]
-    scrolls: list[tuple[Pixels, Pixels, Offset]] = []
     for step, screen, settled in _frames(visit):
         pixels = as_pixels(screen)
         move = STILL if step.action == RESET else camera_move(last, pixels)
         x, y = area.shots[-1].corner
         corner = (x + move[0], y + move[1])
-        if move != STILL:
-            scrolls.append((last, pixels, move))
-        elif not settled:
+        if move == STILL and not settled:
             continue
-        elif np.count_nonzero(last != pixels) >= _FEWEST_CHANGED:
+        if move == STILL and np.count_nonzero(last != pixels) >= _FEWEST_CHANGED:
             area, corner = _found_again(areas, area, pixels, first=step.action == RESET)
         area.add(step.number, pixels, corner)
         last = pixels
+    scrolls = [scroll for each in areas for scroll in each.scrolls()]
     return area.world(_fixed_to_the_screen(scrolls), first_seen, len(areas) - 1)
 
 
@@ -101,6 +100,18 @@ class _Area:
     @property
     def origin(self) -> Offset:
         return min(shot.corner[0] for shot in self.shots), min(shot.corner[1] for shot in self.shots)
+
+    def scrolls(self) -> Iterator[tuple[Pixels, Pixels, Offset]]:
+        """Pairs of screens a margin apart, if the camera went that far. A smaller move hides a solid bar."""
+        earlier, (left, top) = self.shots[0], self.origin
+        reach = max(max(x - left, y - top) for _, _, (x, y) in self.shots)
+        for shot in self.shots:
+            dx, dy = shot.corner[0] - earlier.corner[0], shot.corner[1] - earlier.corner[1]
+            if (apart := max(abs(dx), abs(dy))) >= min(_MARGIN_WIDTH, reach // 2 + 1):
+                yield earlier.pixels, shot.pixels, (dx, dy)
+                earlier = shot
+            elif not apart:
+                earlier = shot
 
     def painted(self, hidden: Mask, first_seen: bool) -> Pixels:
         left, top = self.origin

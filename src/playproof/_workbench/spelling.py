@@ -101,9 +101,9 @@ def value_text(kind: Type, value: Value) -> str:
         case Maybe(item) if value is not None:
             return value_text(item, value)
         case Many(item):
-            return f"({', '.join(value_text(item, each) for each in as_tuple(value))})"
+            return _tuple_text([value_text(item, each) for each in as_tuple(value)])
         case Fixed(items):
-            return f"({', '.join(map(value_text, items, as_tuple(value)))})"
+            return _tuple_text(list(map(value_text, items, as_tuple(value))))
         case RecordType():
             return f"{kind.name}({', '.join(map(value_text, kind.written_fields.values(), as_tuple(value)))})"
         case EnumType():
@@ -111,6 +111,10 @@ def value_text(kind: Type, value: Value) -> str:
     if kind == PICTURE:
         return f"<{as_ints(value)[0].bit_count() // 4} pixels>"
     return hex(value) if isinstance(value, int) and value.bit_length() > 64 else str(value)
+
+
+def _tuple_text(items: list[str]) -> str:
+    return f"({', '.join(items)}{',' * (len(items) == 1)})"
 
 
 def value_data(kind: Type, value: Value) -> object:

@@ -3,11 +3,11 @@
 The docstrings of the tools are what agents read.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from types import TracebackType
 from typing import Self
 
-from playproof._errors import BadInput, FalseClaim
+from playproof._errors import BadInput, FalseClaim, Undecided
 from playproof._language.program import parse_model
 from playproof._plan import Order
 from playproof._plan.guidance import Guidance
@@ -154,23 +154,38 @@ class Tools:
             live.mark_model_in_book()
         return Reply(str(result))
 
-    def prove(self, level: int, within: int | None = None, screen: str | None = None) -> Reply:
+    def prove(
+        self, level: int, within: int | None = None, screen: str | None = None, alter: tuple[str, ...] = ()
+    ) -> Reply:
         """Have Lean decide a level under the model: winnable, in how few actions, or unwinnable. It is slow.
 
         `within` asks for a win in that many actions or fewer. `screen` gives the level another start, as
-        64 lines of 64 hexadecimal digits.
+        64 lines of 64 hexadecimal digits. Each of `alter` changes a rectangle of the start: "x,y,w,h=colour"
+        fills it, and "x,y,w,h=x2,y2" copies into it from another place.
         """
-        from playproof._certify.proving import prove_in
+        return self.proved(level, within, screen, alter, proof=True)
+
+    def proved(
+        self, level: int, within: int | None, screen: str | None, alter: Sequence[str], *, proof: bool
+    ) -> Reply:
+        from playproof._certify.proving import decide_in, prove_in
         from playproof._prove.values import screen_digits
 
         if level < 1 or not 0 <= (within or 0) <= MAX_STEPS:
             raise BadInput(f"levels count from 1, and `within` is from 0 to {MAX_STEPS:,}")
         self.keeper.adopt(self._source())
         question = Question(level, screen_digits(read_digits(screen)) if screen else None, within)
+        folder = self.live.folder
         try:
-            return Reply(proof_text(prove_in(self.live.folder, question, self._progress)))
+            result = (
+                prove_in(folder, question, self._progress, alter)
+                if proof
+                else decide_in(folder, question, alter)
+            )
         finally:
             self.live.reload()
+        exit_code = Undecided.exit_code if result.verdict == "unknown" else 0
+        return Reply(proof_text(result, proved=proof), dict(vars(result)), exit_code=exit_code)
 
     def finish(self) -> Reply:
         """Certify the run with Lean, and write its summary, archive and page. Call it last."""

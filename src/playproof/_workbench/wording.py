@@ -65,10 +65,12 @@ def blames_lines(found: Assessment, fault: Fault) -> list[str]:
     return _blames_lines(fault)
 
 
-def proof_text(result: "ProveResult") -> str:
+def proof_text(result: "ProveResult", *, proved: bool) -> str:
     fewest = "" if result.minimum is None else f"; the fewest actions are {result.minimum}"
     scope = "" if result.verdict == "unknown" else f", {result.scope}"
     lines = [f"Level {result.level}: {result.verdict}{fewest}{scope}.", result.reason]
+    if not proved and result.verdict != "unknown":
+        lines.append("Not proved yet. The question is kept for the next `finish` with the proof.")
     lines += [f"A win: {batch_text(result.actions)}"] if result.actions else []
     lines += [f"To settle it: {result.experiment}"] if result.experiment else []
     lines += [f"Premise: {premise.name}, {premise.evidence}" for premise in result.premises]
