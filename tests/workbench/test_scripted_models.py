@@ -58,6 +58,19 @@ def test_a_model_is_held_to_the_gate_and_clears_a_level(tmp_path):
     assert len((tmp_path / "transcript.jsonl").read_text().splitlines()) == 15
 
 
+def test_dry_runs_and_snippets_are_free_to_a_model(tmp_path):
+    summary, requests = play(
+        tmp_path,
+        call("write", source=EXAMPLE),
+        call("predict", actions="2 4x3", show=["tiles"]),
+        call("eval", code="state.porter"),
+        call("finish"),
+    )
+    assert "the model says won" in told(requests[2])
+    assert told(requests[3]) == "Box: Box(17, 24, 6, 6)"
+    assert summary.actions == 0
+
+
 @pytest.mark.parametrize(
     ("reply", "options", "actions", "reason"),
     [

@@ -207,7 +207,7 @@ class LiveRun:
 
 def _stamps(path: Path) -> dict[str, tuple[int, ...]]:
     """Enough to tell that a file of the run has changed, without reading it."""
-    stamps = {}
+    stamps: dict[str, tuple[int, ...]] = {}
     for name in (
         names.ABOUT,
         names.RECORDING,
