@@ -19,7 +19,7 @@ from playproof._games.engine import EngineGame
 from playproof._games.practice import carousel, crates, lanterns
 from playproof._lean.toolchain import ensure_toolchain
 from playproof._prove.certificates import certificate_of
-from playproof._prove.checking import check_body
+from playproof._prove.checking import check_file
 from playproof._prove.game_file import generate_part
 from playproof._prove.prover import Prover
 from playproof._prove.values import screen_digits
@@ -144,7 +144,7 @@ def compare(game, count, seed, folder):
             finding = prover.answer(Question(number, screen_digits(screen)))
             results.append((finding, fewest_on_engine(engine, level.moves)))
     for batch in batched((f for f, _ in results if f.verdict != "unknown"), FINDINGS_PER_FILE):
-        check_body(ensure_toolchain().lean, generate_part(run.model, run.record, Claims(findings=batch)))
+        check_file(ensure_toolchain().lean, generate_part(run.model, run.record, Claims(findings=batch)))
     return [Comparison(game, truth, f.verdict, f.minimum, _certificate_kind(f)) for f, truth in results]
 
 

@@ -55,7 +55,7 @@ def run(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def quick_judge(monkeypatch):
     """The same text is put before Lean only once."""
-    monkeypatch.setattr(check, "judge", lambda *texts: judge_once(*texts[:3], tuple(texts[3])))
+    monkeypatch.setattr(check, "judge", lambda *texts: judge_once(*texts[:-1], tuple(texts[-1])))
     with one_worker():
         yield
 

@@ -8,10 +8,9 @@ from small_models import FIRST, FLIPS, MISS, SECOND, flips_record, played, scree
 import playproof
 from playproof import BadInput, FalseClaim, Undecided
 from playproof._certify.altering import altered_screen
-from playproof._lean.prelude import prelude
 from playproof._lean.toolchain import ensure_toolchain
 from playproof._plan import Limits
-from playproof._prove import game_file
+from playproof._prove import checking
 from playproof._prove.effort import UNASKED, Effort
 from playproof._prove.game_file import generate
 from playproof._prove.prover import Prover, claims_of
@@ -85,13 +84,13 @@ def test_the_kernel_ties_a_verdict_on_an_uncertified_level_to_its_recorded_steps
     file = generate(source, record, replace(claims, visits=claims.visits[:1], findings=(false,), derived=()))
     names = [theorem.name for theorem in file.theorems]
     with pytest.raises(FalseClaim, match=r"kernel refuses a proof.*play1\.level2"):
-        judge(ensure_toolchain().lean, prelude() + file.statements, file.evidence.proofs, names)
+        judge(ensure_toolchain().lean, file.statements, file.evidence.lemmas, file.proofs, names)
 
 
 def test_a_fault_in_our_own_lean_is_no_false_claim_and_leaves_the_page(tmp_path, monkeypatch):
     (tmp_path / "row.jsonl.gz").write_bytes(encode_play("row", flips_record().plays[0]))
     (tmp_path / "model.py").write_text(FLIPS)
-    monkeypatch.setattr(game_file, "prelude", lambda: "def broken : Nat := true\n#exit\n")
+    monkeypatch.setattr(checking, "lemmas", lambda: "def broken : Nat := true\n")
     with pytest.raises(Undecided, match="a fault in the Lean that playproof writes"):
         playproof.certify(tmp_path / "row.jsonl.gz", tmp_path / "model.py", tmp_path / "run")
     assert all((tmp_path / "run" / name).is_file() for name in ("index.html", "model.py", "summary.json"))

@@ -12,7 +12,6 @@ from playproof._lean.toolchain import ensure_toolchain
 from playproof._verify.kernel import OwnLeanFault, judge
 
 STATEMENTS = """
-structure Py.Value
 def moves : List Nat := [1, 2, 3]
 def Short (limit : Nat) : Prop := moves.length ≤ limit
 protected def Claim.short : Prop := Short 3
@@ -20,8 +19,8 @@ protected def Claim.shorter : Prop := Short 2
 """
 
 
-def judged(proofs, claim):
-    return judge(ensure_toolchain().lean, STATEMENTS, proofs, [claim])
+def judged(proofs, claim, lemmas=""):
+    return judge(ensure_toolchain().lean, STATEMENTS, lemmas, proofs, [claim])
 
 
 def test_an_honest_proof_is_accepted_with_its_axioms():
@@ -55,9 +54,15 @@ def test_a_proof_of_anything_else_is_rejected(proofs, cause):
         judged(proofs, "shorter")
 
 
+def test_the_lemmas_are_believed_no_more_than_the_proofs():
+    lemmas = "set_option debug.skipKernelTC true\ntheorem less : 3 ≤ 2 := by decide +kernel"
+    with pytest.raises(FalseClaim, match="the kernel refuses a proof"):
+        judged("theorem shorter : Short 2 := less", "shorter", lemmas)
+
+
 def test_statements_that_do_not_compile_are_our_fault_and_no_false_claim():
     with pytest.raises(OwnLeanFault, match="a fault in the Lean that playproof writes") as raised:
-        judge(ensure_toolchain().lean, "def broken : Nat := true", "", [])
+        judge(ensure_toolchain().lean, "def broken : Nat := true", "", "", [])
     assert raised.value.exit_code == 3
 
 

@@ -12,7 +12,7 @@ from playproof._lean.toolchain import ensure_toolchain
 from playproof._page.publishing import refresh
 from playproof._progress import Progress, silent
 from playproof._prove.certificates import certificate_of
-from playproof._prove.checking import Rejected, check_file, compiled_runtime
+from playproof._prove.checking import Rejected, check_file
 from playproof._prove.game_file import generate
 from playproof._prove.prover import claims_of
 from playproof._record.blank_wins import blank_wins, blank_wins_note
@@ -139,7 +139,6 @@ def _certified(folder: RunFolder, run: Run, progress: Progress) -> Run:
             proof = Proof(
                 claims, file.text, OwnCheck(GENERATOR, LEAN_VERSION, sha256(file.text.encode()), result)
             )
-            compiled_runtime(lean)  # Once for each machine, so that `prove` starts quickly.
         except Rejected as rejection:
             claims = _without_extras(claims, rejection)
     run = replace(run, stored_proof=proof, book=_noting_withdrawals(run, before, claims))

@@ -15,7 +15,7 @@ from playproof._lean.toolchain import ensure_toolchain
 from playproof._page.publishing import refresh
 from playproof._progress import Progress, silent
 from playproof._prove.advice import why_no_minimum
-from playproof._prove.checking import Rejected, axioms_line, check_body
+from playproof._prove.checking import Rejected, axioms_line, check_file
 from playproof._prove.game_file import generate, generate_part
 from playproof._prove.prover import answer
 from playproof._prove.values import screen_digits
@@ -135,7 +135,7 @@ def checked_answer(run: Run, question: Question, progress: Progress) -> tuple[Fi
         replay = question.screen is None and not (run.proof and question.level in run.proof.claims.levels)
         file = in_worker(generate_part, run.model, run.record, Claims(findings=(finding,)), replay)
         try:
-            return finding, check_body(ensure_toolchain().lean, file)
+            return finding, check_file(ensure_toolchain().lean, file)
         except Rejected as rejection:
             reason = str(rejection)
     return replace(finding, verdict="unknown", minimum=None, arguments=(), reason=reason, marks=()), None

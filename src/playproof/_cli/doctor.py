@@ -23,7 +23,8 @@ def doctor(
 ) -> None:
     """Say what is found and what is missing. Exits 4 without Lean."""
     from playproof._lean import LEAN_VERSION
-    from playproof._lean.toolchain import cache_folder, ensure_toolchain, find_toolchain
+    from playproof._lean.cache import cache_folder
+    from playproof._lean.toolchain import ensure_toolchain, find_toolchain
 
     with live_progress():
         toolchain = ensure_toolchain() if install else find_toolchain()

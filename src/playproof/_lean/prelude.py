@@ -26,9 +26,9 @@ def compiled(roots: Iterable[Declared]) -> Compiled:
     return Compiled(roots, _shared_library())
 
 
-def after_import(module: str) -> str:
-    """The head of a file that goes on where `module` stops. Options do not carry over by themselves."""
-    return f"import {module}\n{runtime_file('Options')}open Py (Value)\n"
+def after_import(*modules: str) -> str:
+    """The head of a file that goes on where the modules stop. Options do not carry over by themselves."""
+    return "".join(f"import {module}\n" for module in modules) + f"{runtime_file('Options')}open Py (Value)\n"
 
 
 @cache

@@ -8,7 +8,7 @@ from playproof._language.types import Declared, EnumType, RecordType, Type, comp
 from playproof._lean.names import Names, docstring, safe
 from playproof._lean.to_lean_terms import APPLICATION, ATOM, Terms, item_of
 
-_IN_THE_RUNTIME = ("Box", "Action", "tile_cells")
+_IN_THE_RUNTIME = ("Box", "Action", "tile_cells", "put")
 
 type Lines = list[str]
 

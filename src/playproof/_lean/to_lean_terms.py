@@ -144,6 +144,8 @@ class Terms:
                     "" if len(changes) == len(components(kind)) else f"{self.term(base, APPLICATION)} with "
                 )
                 return self._ascribed(f"{{ {source}{', '.join(fields)} }}", kind, typed)
+            case tree.Call(_, tree.Function(name="stack", in_library=True), (layers,)):
+                return self._stacked(layers)
             case tree.Call(_, function, arguments):
                 pairs = zip(arguments, function.parameters.values())
                 words = [self.term(item, ATOM, typed=not is_generic(wanted)) for item, wanted in pairs]
@@ -152,6 +154,21 @@ class Terms:
                 return self._comprehension(expression, "Py.flatMap", "Py.map")
         assert isinstance(expression, tree.Primitive)
         return self._primitive(expression, typed)
+
+    def _stacked(self, layers: tree.Expression) -> Text:
+        """`stack`, without building a list that the kernel would only take apart again."""
+        match layers:
+            case tree.Build(_, items) if items:
+                *under, top = (self._text(item, typed=False) for item in items)
+            case tree.Primitive(_, "concatenate", parts):
+                *under, top = map(self._stacked, parts)
+            case tree.Comprehension():
+                return self._comprehension(layers, "Picture.each", "Picture.each")
+            case _:
+                return f"Library.stack {self.term(layers, ATOM, typed=True)}", APPLICATION
+        for layer in reversed(under):
+            top = f"Picture.over {tight(layer)} <| {top[0]}", LOOSE
+        return top
 
     def _ascribed(self, text: str, kind: Type, plain: bool) -> Text:
         return (text if plain else f"({text} : {self.type(kind)})"), ATOM

@@ -13,6 +13,7 @@ from typing import IO
 
 from playproof._errors import LeanUnavailable
 from playproof._lean import LEAN_VERSION, download
+from playproof._lean.cache import cache_folder
 
 CHANNEL = "conda-forge"
 
@@ -58,11 +59,6 @@ def ensure_toolchain() -> Toolchain:
         raise LeanUnavailable(
             f"cannot install Lean into {cache_folder()}: {error.strerror}. {_ELSEWHERE}"
         ) from None
-
-
-def cache_folder() -> Path:
-    default = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "playproof")
-    return Path(os.path.expanduser(os.environ.get("PLAYPROOF_CACHE") or default)).absolute()
 
 
 def _prefix() -> Path:

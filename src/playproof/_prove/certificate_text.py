@@ -58,7 +58,6 @@ class CertificateWriter:
         return self.text.tie(f"{game}_{role}", f"(level : Level {self.text.types}) : {kind} {text}")
 
     def _goal(self, game: str, wanted: Wanted) -> str:
-        self.text.lemmas.add("Cells")
         proof = "won"
         for _ in range(wanted.position):
             proof = f"(Py.both {proof}).2"
@@ -87,7 +86,6 @@ class CertificateWriter:
     def _link(self, game: str, program: Program) -> str:
         if (shape := cyclic_of(program)) is None:
             raise BadInput("a stored certificate is about cycling cells, which the model does not have")
-        self.text.lemmas.add("Cycles")
         use, field_name = self.text.use, safe(shape.wanted.field)
         effects = [
             f".advances {use(found.cells)} (fun _ _ => rfl) (fun _ _ => rfl) <|"
@@ -111,7 +109,8 @@ class CertificateWriter:
             name = f"{self.name}.puzzle{len(self._puzzles) + 1}"
             demands = list_text(f"⟨{cell}, {list_text(allowed)}⟩" for cell, allowed in cycling.demands)
             self.text.write(
-                f"def {name} : Cycles.Puzzle :=\n  ⟨{cycling.period}, {list_text(cycling.phases)},\n"
+                f"noncomputable def {name} : Cycles.Puzzle :=\n"
+                f"  ⟨{cycling.period}, {list_text(cycling.phases)},\n"
                 f"   {list_text(map(list_text, cycling.moves))},\n   {demands}⟩\n"
                 f"theorem {name}.accepted : {name}.accepts {self._limit}\n"
                 f"    {_reason_text(cycling.reason, cycling.moves)} = true := {DECIDE}"
@@ -120,7 +119,7 @@ class CertificateWriter:
         return self._puzzles[cycling]
 
     def _table(self, game: str, program: Program, table: Table) -> str:
-        self.text.lemmas.add("Tables")
+        self.text.coded(program.state)
         name = f"{self.name}.{game}_table"
         given = f"{name} ({self._view(game, program, table.forget)} {self.layout})"
         given += f" ({self._choices(game, program)} {self.layout}) {self._limit}"
@@ -129,9 +128,9 @@ class CertificateWriter:
             f"def {name}.{column} : Nat → Nat := {_packed_text(packed)}" for column, packed in columns.items()
         ]
         lines.append(
-            f"def {name} : Table {self.text.state_type} :=\n"
-            f"  ⟨{table.size}, fun row => (Py.unpack {table.width} ({name}.states row)).1, {name}.depths,\n"
-            f"   fun row column => {name}.successors (Nat.add (Nat.mul row {table.fanout}) column)⟩"
+            f"def {name} : Table :=\n"
+            f"  ⟨nat_lit {table.size}, nat_lit {table.width}, {name}.states, {name}.depths,\n"
+            f"   fun row column => {name}.successors (Nat.add (Nat.mul row (nat_lit {table.fanout})) column)⟩"
         )
         if table.size > table.states.per_page * len(table.states.pages):
             raise BadInput("a stored table has fewer states than it says")

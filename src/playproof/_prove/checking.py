@@ -1,24 +1,20 @@
 """Runs plain Lean on text that we generated, and finds the sections that it rejects."""
 
-import hashlib
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
-from playproof._errors import BadInput
-from playproof._lean import LEAN_VERSION
-from playproof._lean.prelude import after_import, prelude
-from playproof._lean.toolchain import cache_folder
+from playproof._lean.prelude import after_import
 from playproof._prove.game_file import EVERYTHING, SUMMARY, GameFile
-from playproof._prove.proof_text import LEMMA_NEEDS, lemma_file
-from playproof._store.folder import write_file
+from playproof._prove.proof_text import lemmas
 from playproof._store.run import LeanCheck
-from playproof._verify.kernel import ALLOWED_AXIOMS, LeanRun, OwnLeanFault, allowed, run_lean
+from playproof._verify.kernel import ALLOWED_AXIOMS, LeanRun, OwnLeanFault, allowed, run_lean, shared_modules
 from playproof._verify.statements import Owner
 
 _ERROR = re.compile(r"^Game\.lean:(\d+):\d+: error[^:]*: (.*(?:\n(?!Game\.lean:|').*){0,12})", re.MULTILINE)
-_DECLARATION = re.compile(r"^(?:protected )?(?:theorem|def|instance|structure) (\S+)", re.MULTILINE)
+_DECLARATION = re.compile(
+    r"^(?:protected |noncomputable )?(?:theorem|def|instance|structure) (\S+)", re.MULTILINE
+)
 _AXIOMS = re.compile(
     rf"^'{EVERYTHING}' (?:depends on axioms: \[([^]]*)\]|does not depend on any axioms)$", re.MULTILINE
 )
@@ -35,27 +31,9 @@ class Rejected(OwnLeanFault):
 
 
 def check_file(lean: Path, file: GameFile) -> LeanCheck:
-    return _judged(run_lean(lean, file.text), file.text, file)
-
-
-def check_body(lean: Path, file: GameFile) -> LeanCheck:
-    """As `check_file`, but seconds quicker: the prelude and the lemmas are compiled once, and cached."""
-    text = after_import("Runtime") + file.statements + file.proofs
-    return _judged(run_lean(lean, text, modules={"Runtime.olean": compiled_runtime(lean)}), text, file)
-
-
-def compiled_runtime(lean: Path) -> bytes:
-    text = prelude() + "".join(map(lemma_file, LEMMA_NEEDS))
-    key = hashlib.sha256(f"{LEAN_VERSION} {lean}\n{text}".encode()).hexdigest()[:24]
-    path = cache_folder() / "runtime" / f"Runtime{key}.olean"
-    with suppress(OSError):
-        return path.read_bytes()
-    made = run_lean(lean, text, ["-o", "Game.olean"])
-    if made.failed:
-        raise Rejected(f"Lean rejects the runtime: {made.output[:400]}")
-    with suppress(BadInput):  # A cache that can't be written only costs time.
-        write_file(path, made.compiled)
-    return made.compiled
+    """The prelude and the lemmas are imported, and not compiled again."""
+    text = after_import("Lemmas") + file.statements + file.proofs
+    return _judged(run_lean(lean, text, modules=shared_modules(lean, lemmas())), text, file)
 
 
 def axioms_line(axioms: Sequence[str]) -> str:

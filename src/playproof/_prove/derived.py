@@ -43,7 +43,6 @@ def is_conserved(program: Program, field: str) -> bool:
 
 def write_derived(text: ProofText, owner: Owner, model: Model, derived: Derived) -> None:
     (name,), program = text.begin(owner), model.program
-    text.lemmas.add("Runs")
     if derived.kind == "conserved":
         text.prove(name, f"fun board => {conservation_proof(text, program, derived.fields[0], 'board')}")
     elif derived.kind == "rule":
@@ -69,7 +68,6 @@ def _unchanged_proof(text: ProofText, model: Model, derived: Derived) -> str:
 
 
 def conservation_proof(text: ProofText, program: Program, field: str, board: str) -> str:
-    text.lemmas.add("Rings")
     function = f"(fun state : {text.state_type} => tally state.{safe(field)})"
     lemmas = ("Py.apply_ite tally", "Library.tally_swap", "Library.tally_rotate", "Library.tally_permute")
     proofs = (

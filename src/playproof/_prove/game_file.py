@@ -7,7 +7,7 @@ from playproof._language.model import Model, load
 from playproof._lean.prelude import prelude
 from playproof._prove.derived import write_derived
 from playproof._prove.finding_text import write_finding
-from playproof._prove.proof_text import ProofText
+from playproof._prove.proof_text import ProofText, lemmas
 from playproof._prove.replay_text import Verdicts, write_replay
 from playproof._prove.rivals import write_refutation
 from playproof._prove.tracing import replayed, witnesses_of
@@ -23,19 +23,17 @@ from playproof._verify.statements import Owner, Statements, Theorem
 EVERYTHING = "everything"
 SUMMARY = ("summary", 0)
 
-_PROOFS_HEADING = "/-! # The proofs -/\n\n"
-
 
 @dataclass(frozen=True)
 class GameFile:
-    """The parts of `text` but the prelude. `owners` has each section's first line within `proofs`.
+    """The parts of `text` but the prelude and the lemmas.
 
+    `owners` has each section's first line within `proofs`.
     `replayed` and `coverage` are those of the certified levels.
     """
 
     header: str
     statements: str
-    lemmas: str
     proofs: str
     theorems: tuple[Theorem, ...]
     owners: tuple[tuple[int, Owner], ...]
@@ -45,11 +43,11 @@ class GameFile:
 
     @property
     def text(self) -> str:
-        return self.header + prelude() + self.statements + self.lemmas + self.proofs
+        return self.header + prelude() + self.statements + lemmas() + self.proofs
 
     @property
     def evidence(self) -> Evidence:
-        return Evidence(self.witnesses, self.lemmas + self.proofs)
+        return Evidence(self.witnesses, lemmas(), self.proofs)
 
     def owner(self, proof_line: int) -> Owner:
         return next((owner for first, owner in reversed(self.owners) if first <= proof_line), ("model", 0))
@@ -105,7 +103,6 @@ def _proved(
     return GameFile(
         header=header(source, record, theorems),
         statements=stated.statements.text(),
-        lemmas=_PROOFS_HEADING + text.lemma_text(),
         proofs=proofs.removesuffix("\n"),
         theorems=theorems,
         owners=tuple(owners),

@@ -111,7 +111,7 @@ def packed_table(
 
 
 def _digits(kind: Type, value: Value) -> Iterator[tuple[int, int | None]]:
-    """What `Value.unpack` reads, in order: numbers with their bits, or None for the table's width."""
+    """What `Coded.read` reads, in order: numbers with their bits, or None for the table's width."""
     if isinstance(kind, Many | Maybe):
         items = as_tuple(value) if isinstance(kind, Many) else () if value is None else (value,)
         yield len(items), None

@@ -64,19 +64,22 @@ def check_archive(
         stated = state_claims(program, run.record, proof.claims, evidence.witnesses)
     except BadInput as error:
         raise FalseClaim(f"the archive's claims cannot be stated: {error}") from None
-    theorems, statements = stated.statements.theorems, prelude() + stated.statements.text()
+    theorems, statements = stated.statements.theorems, stated.statements.text()
     summary = summarise(run, proof, coverage(stated.certified))
 
     _compare_header(run, source, proof)
     if compared:
-        _compare_lean(proof.lean, header(source, run.record, theorems) + statements + evidence.proofs)
+        stating = header(source, run.record, theorems) + prelude() + statements
+        _compare_lean(proof.lean, stating + evidence.lemmas + evidence.proofs)
     _compare_files(files, run, proof, summary)
     if game:
         progress("Replaying the actions on the game")
         game(run)
 
     progress(f"Lean's kernel is checking {len(theorems)} theorems")
-    result = judge(find_lean(), statements, evidence.proofs, [theorem.name for theorem in theorems])
+    result = judge(
+        find_lean(), statements, evidence.lemmas, evidence.proofs, [each.name for each in theorems]
+    )
     if compared:
         _compare_check(proof.check.result, result)
     return VerifyResult(

@@ -31,7 +31,8 @@ class Witnesses:
 
 @dataclass(frozen=True)
 class Evidence:
-    """`proofs` is Lean text with a theorem of the same name for each claim."""
+    """Lean text: `lemmas` follow the prelude, and `proofs` has a theorem of the same name for each claim."""
 
     witnesses: Witnesses
+    lemmas: str
     proofs: str

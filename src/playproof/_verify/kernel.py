@@ -13,7 +13,8 @@ from pathlib import Path
 
 from playproof._errors import FalseClaim, LeanUnavailable, Undecided
 from playproof._lean import LEAN_VERSION
-from playproof._lean.prelude import after_import
+from playproof._lean.cache import cached_module
+from playproof._lean.prelude import after_import, prelude
 from playproof._store.run import LeanCheck
 
 ALLOWED_AXIOMS = ("propext", "Classical.choice", "Quot.sound")
@@ -45,19 +46,19 @@ class LeanRun:
     peak_megabytes: int
 
 
-def judge(lean: Path, statements: str, proofs: str, claims: Sequence[str]) -> LeanCheck:
+def judge(lean: Path, statements: str, lemmas: str, proofs: str, claims: Sequence[str]) -> LeanCheck:
     """Three runs of Lean, each in a new folder. The `output` is what the proofs printed."""
-    stated = run_lean(lean, statements, ["-o", "Game.olean"])
-    if stated.failed:
-        raise OwnLeanFault(_shortened(stated.output))
-    modules = {"Statements.olean": stated.compiled}
+    modules = shared_modules(lean, lemmas)
+    stated = _compiled(lean, after_import("Prelude") + statements, modules)
+    modules["Statements.olean"] = stated.compiled
     # The judge runs the kernel on every proof, so it need not run twice.
     options = ["-Ddebug.skipKernelTC=true", "-o", "Game.olean"]
-    proved = run_lean(lean, after_import("Statements") + proofs, options, modules)
+    proved = run_lean(lean, after_import("Statements", "Lemmas") + proofs, options, modules)
     if proved.failed:
         raise FalseClaim(f"Lean rejects the proofs: {_shortened(proved.output)}")
     program = files("playproof._verify").joinpath("Judge.lean").read_text(encoding="utf-8")
-    judged = run_lean(lean, program, ["--run"], modules | {"Proofs.olean": proved.compiled}, claims)
+    modules |= {"Proofs.olean": proved.compiled, "Judge.olean": _compiled_once(lean, program)}
+    judged = run_lean(lean, "import Judge", ["--run"], modules, claims)
     if judged.output.startswith("rejected: "):
         raise FalseClaim(_shortened(judged.output.removeprefix("rejected: ")))
     if judged.failed or not (verdict := _PROVED.fullmatch(judged.output)):
@@ -65,6 +66,23 @@ def judge(lean: Path, statements: str, proofs: str, claims: Sequence[str]) -> Le
     runs = (stated, proved, judged)
     seconds, peak = sum(run.cpu_seconds for run in runs), max(run.peak_megabytes for run in runs)
     return LeanCheck(proved.output, allowed(verdict[1].split()), round(seconds, 2), peak)
+
+
+def shared_modules(lean: Path, lemmas: str) -> dict[str, bytes]:
+    """What is the same for every archive."""
+    first = {"Prelude.olean": _compiled_once(lean, prelude())}
+    return first | {"Lemmas.olean": _compiled_once(lean, after_import("Prelude") + lemmas, first)}
+
+
+def _compiled_once(lean: Path, text: str, modules: Mapping[str, bytes] = {}) -> bytes:
+    inputs = [f"{LEAN_VERSION} {lean}".encode(), text.encode(), *modules.values()]
+    return cached_module(inputs, lambda: _compiled(lean, text, modules).compiled)
+
+
+def _compiled(lean: Path, text: str, modules: Mapping[str, bytes]) -> LeanRun:
+    if (run := run_lean(lean, text, ["-o", "Game.olean"], modules)).failed:
+        raise OwnLeanFault(_shortened(run.output))
+    return run
 
 
 def allowed(axioms: Sequence[str]) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from playproof._language.program import Program
 from playproof._record.screens import Screen
 from playproof._record.steps import CLICK_ID, Record
 from playproof._store.claims import Argument, Finding, Question
-from playproof._verify.statements import Owner, Statements, input_text, list_text
+from playproof._verify.statements import Owner, Statements
 
 MAX_THEORIES = 32
 
@@ -56,7 +56,7 @@ def claim_finding(
         if not _has_fitting_win(finding, argument):
             raise FalseClaim(f"the stored win does not fit this claim: {finding.statement}")
         if argument.win is not None:
-            statement = f"{game}.Wins {level} {state} {list_text(map(input_text, argument.win))}"
+            statement = f"{game}.Wins {level} {state} {statements.route(argument.win)}"
             doc = f"These {len(argument.win)} actions win {subject}, {under}."
             statements.claim(owner, f"{name}.route{suffix}", statement, doc)
 

@@ -9,7 +9,7 @@ from playproof._language.types import RecordType, Value
 from playproof._lean.names import Names, docstring, qualified
 from playproof._lean.prelude import compiled
 from playproof._lean.to_lean_terms import Terms
-from playproof._record.screens import PIXELS, Screen
+from playproof._record.screens import PIXELS, SIDE, Screen
 from playproof._record.steps import CLICK_ID, RESET_ID
 from playproof._store.claims import Input, Json, Start
 from playproof._verify.values import decode
@@ -40,17 +40,18 @@ class Statements:
         self.types = f"{qualified(program.board)} {qualified(program.state)}"
         self.terms = Terms(Names((), outside=True))
         self.names: dict[str, dict[Hashable, str]] = {}
+        self._latest: dict[str, int] = {}
 
     def claim(self, owner: Owner, name: str, statement: str, doc: str) -> None:
         self.theorems.append(Theorem(name, statement, doc, owner))
 
     def screen(self, screen: Screen) -> str:
-        return self._shared("screen", screen, lambda: f"Screen := nat_lit {_pack(screen):#x}")
+        return self._shared("screen", screen, lambda: self._as_change("screen", _pack(screen)))
 
     def pixels(self, mask: int) -> str:
         if mask == (1 << 4 * PIXELS) - 1:
             return "everyPixel"
-        return self._shared("drawn", mask, lambda: f"Screen := nat_lit {mask:#x}")
+        return self._shared("drawn", mask, lambda: self._as_change("drawn", mask))
 
     def state(self, state: Json) -> str:
         return self._value("state", self.program.state, state)
@@ -58,6 +59,9 @@ class Statements:
     def level(self, start: Start) -> str:
         parts = f"⟨{self._value('board', self.program.board, start.board)}, {self.state(start.fresh)}⟩"
         return self._shared("layout", parts, lambda: f"Level {self.types} := {parts}")
+
+    def route(self, actions: tuple[Input, ...]) -> str:
+        return self._shared("route", actions, lambda: f"List Input := {list_text(map(input_text, actions))}")
 
     def game(self, rivals: tuple[str, ...] = ()) -> str:
         """The model, with these rivals in place."""
@@ -74,7 +78,7 @@ class Statements:
             model.model(),
             f"def game : {_game(self.program)}",
             "/-! ## Screens, boards, states and the record -/",
-            "\n".join(self.definitions),
+            "\n".join(f"noncomputable {text}" for text in self.definitions),
             "/-! ## The claims -/",
             *(
                 f"{docstring(theorem.doc)}\nprotected def Claim.{theorem.name} : Prop := {theorem.statement}"
@@ -82,6 +86,15 @@ class Statements:
             ),
         ]
         return "".join(paragraph + "\n\n" for paragraph in paragraphs)
+
+    def _as_change(self, prefix: str, pixels: int) -> str:
+        """Lean reads a long number in quadratic time, so most screens are given by how they differ."""
+        count = len(self.names[prefix]) - 1
+        name, before = (f"{prefix}{count}", self._latest[prefix]) if count % 16 else ("0", 0)
+        self._latest[prefix], change = pixels, f"{pixels ^ before:0{PIXELS}x}"
+        rows = (change[SIDE * (SIDE - 1 - y) :][:SIDE] + f"{y:02x}" for y in range(SIDE))
+        changed = [row for row in rows if row[:SIDE].strip("0")]
+        return f"Screen := Screen.xorRows {name} (nat_lit {len(changed)}) (nat_lit 0x0{''.join(changed)})"
 
     def _value(self, prefix: str, kind: RecordType, data: Json) -> str:
         value: Value = decode(kind, data)

@@ -59,15 +59,19 @@ variable {Board State : Type} (game : Game Board State) (level : Level Board Sta
 
 def key (id : Nat) : Library.Action := ⟨.ofNat id, 0, 0, .negSucc 0⟩
 
+/-- `start ≤ point < start + size` -/
+def spans (start size : Int) (point : Nat) : Bool :=
+  Int.rec (fun first => Bool.rec false (Nat.ble (Nat.sub point first).succ (Py.natural size)) (Nat.ble first point))
+    (fun before => Nat.ble (Nat.add point before.succ).succ (Py.natural size)) start
+
 /-- The number of the first box that holds the pixel, or -1. -/
-def target (boxes : List Library.Box) (x y : Int) : Int :=
-  Py.index (Py.map boxes fun box =>
-    Py.and (Py.and (Py.le box.x x) (Py.lt x (Py.add box.x box.width))) (Py.and (Py.le box.y y) (Py.lt y (Py.add box.y box.height)))) true
+def target (boxes : List Library.Box) (x y : Nat) : Int :=
+  Py.position boxes (Library.Box.rec fun left top width height => Bool.rec false (spans top height y) (spans left width x))
 
 /-- An input as the rules see it. -/
 def aim (state : State) (input : Input) : Library.Action :=
   Input.rec (key 0) (key 1) (key 2) (key 3) (key 4) (key 5) (key 7)
-    (fun x y => ⟨6, .ofNat x, .ofNat y, target (game.targets level.board state) (.ofNat x) (.ofNat y)⟩) input
+    (fun x y => ⟨6, .ofNat x, .ofNat y, target (game.targets level.board state) x y⟩) input
 
 def isReset (input : Input) : Bool := Input.rec true false false false false false false (fun _ _ => false) input
 

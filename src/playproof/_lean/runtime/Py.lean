@@ -21,15 +21,19 @@ def add (a b : Int) : Int :=
 def sub (a b : Int) : Int :=
   Int.rec (fun m => Int.rec (difference m) (fun n => .ofNat (Nat.add m n.succ)) b)
     (fun m => Int.rec (fun n => .negSucc (Nat.add m n)) (fun n => difference n m) b) a
-/-- A fast operation where neither number is negative, and Lean's own elsewhere. -/
-def onNats (fast : Nat → Nat → Nat) (general : Int → Int → Int) (a b : Int) : Int :=
-  Int.rec (fun m => Int.rec (fun n => .ofNat (fast m n)) (fun _ => general a b) b) (fun _ => general a b) a
-def mul (a b : Int) : Int := onNats Nat.mul Int.mul a b
-def div (a b : Int) : Int := onNats Nat.div Int.fdiv a b
-def mod (a b : Int) : Int := onNats Nat.mod Int.fmod a b
+def mul (a b : Int) : Int :=
+  Int.rec (fun m => Int.rec (fun n => .ofNat (Nat.mul m n)) (fun n => difference (nat_lit 0) (Nat.mul m n.succ)) b)
+    (fun m => Int.rec (fun n => difference (nat_lit 0) (Nat.mul m.succ n)) (fun n => .ofNat (Nat.mul m.succ n.succ)) b) a
+/-- Fast operations for `m` or `-(m + 1)` by a positive `n`, and Lean's own elsewhere. -/
+def dividing (plain : Nat → Nat → Nat) (negative : Nat → Nat → Int) (general : Int → Int → Int) (a b : Int) : Int :=
+  Int.rec (fun m => Int.rec (fun n => .ofNat (plain m n)) (fun _ => general a b) b)
+    (fun m => Int.rec (fun n => Bool.rec (negative m n) (general a b) (Nat.beq n (nat_lit 0))) (fun _ => general a b) b) a
+def div (a b : Int) : Int := dividing Nat.div (fun m n => .negSucc (Nat.div m n)) Int.fdiv a b
+def mod (a b : Int) : Int := dividing Nat.mod (fun m n => .ofNat (Nat.sub n (Nat.mod m n).succ)) Int.fmod a b
 def le (a b : Int) : Bool :=
   Int.rec (fun m => Int.rec (Nat.ble m) (fun _ => false) b) (fun m => Int.rec (fun _ => true) (Nat.ble · m) b) a
-def lt (a b : Int) : Bool := Bool.rec true false (le b a)
+def lt (a b : Int) : Bool :=
+  Int.rec (fun m => Int.rec (Nat.ble m.succ) (fun _ => false) b) (fun m => Int.rec (fun _ => true) (Nat.ble ·.succ m) b) a
 def gt (a b : Int) : Bool := lt b a
 def ge (a b : Int) : Bool := le b a
 def min (a b : Int) : Int := Bool.rec b a (le a b)
@@ -63,7 +67,8 @@ def first (items : List α) : Option α := List.rec none (fun a _ _ => some a) i
 def next (items : List α) (default : α) : α := List.rec default (fun a _ _ => a) items
 /-- Counting down `n` lets the kernel reuse its work on one list. The test keeps a huge `n` from costing more. -/
 def skip (n : Nat) (items : List α) : List α :=
-  Bool.rec [] (Nat.rec items (fun _ rest => List.rec [] (fun _ tail _ => tail) rest) n) (Nat.ble n (length items))
+  Bool.rec [] (Nat.rec items (fun _ rest => List.rec [] (fun _ tail _ => tail) rest) n)
+    (Bool.rec (Nat.ble n (length items)) true (Nat.ble n (nat_lit 128)))
 def keep (n : Nat) (items : List α) : List α :=
   List.rec (motive := fun _ => Nat → List α) (fun _ => []) (fun a _ rest n => Nat.rec [] (fun m _ => a :: rest m) n) items n
 /-- Where a slice starts or ends: negative numbers count from the back. -/
@@ -77,10 +82,22 @@ def zip (lefts : List α) (rights : List β) : List (α × β) :=
     (fun a _ rest others => List.rec [] (fun b tail _ => (a, b) :: rest tail) others) lefts rights
 /-- The numbers from 0 to `n - 1`. -/
 def below (n : Nat) : List Nat := Nat.rec [] (fun left rest => Nat.sub n left.succ :: rest) n
-def range (start stop : Int) : List Int := map (below (natural (sub stop start))) fun n => add start (.ofNat n)
+def range (start stop : Int) : List Int :=
+  Int.rec (fun first => Nat.rec [] (fun left rest => .ofNat (Nat.sub (natural stop) left.succ) :: rest) (Nat.sub (natural stop) first))
+    (fun _ => Nat.rec [] (fun left rest => sub stop (.ofNat left.succ) :: rest) (natural (sub stop start))) start
 def stride (start stop step : Int) : List Int :=
   map (below (natural (negate (div (sub start stop) step)))) fun n => add start (mul (.ofNat n) step)
-def enumerate (items : List α) : List (Int × α) := zip (map (below (length items)) .ofNat) items
+def enumerate (items : List α) : List (Int × α) :=
+  List.rec (motive := fun _ => Nat → List (Int × α)) (fun _ => []) (fun a _ rest n => (.ofNat n, a) :: rest n.succ) items (nat_lit 0)
+/-- The index of the first item to pass the test, or -1. -/
+def position (items : List α) (test : α → Bool) : Int :=
+  List.rec (motive := fun _ => Nat → Int) (fun _ => .negSucc (nat_lit 0))
+    (fun a _ rest n => Bool.rec (rest n.succ) (.ofNat n) (test a)) items (nat_lit 0)
+def set (items : List α) (n : Nat) (item : α) : List α :=
+  List.rec (motive := fun _ => Nat → List α) (fun _ => [])
+    (fun a tail rest n => Bool.rec (a :: rest (Nat.sub n (nat_lit 1))) (item :: tail) (Nat.beq n (nat_lit 0))) items n
+/-- `k n`, with `n` evaluated first. The kernel remembers its work by the text of each term, so equal numbers now share it. -/
+def evaluated (n : Nat) (k : Nat → β) : β := Nat.rec (k (nat_lit 0)) (fun m _ => k m.succ) n
 /-- The items in order of their ranks. Ties keep their order. -/
 def sorted (ranked : List (Int × α)) : List α :=
   let insert (new : Int × α) (others : List (Int × α)) : List (Int × α) :=
@@ -97,47 +114,39 @@ theorem both {a b} (h : and a b = true) : a = true ∧ b = true := by cases a; c
 @[simp] theorem ite_true (a b : α) : ite true a b = a := rfl
 @[simp] theorem ite_false (a b : α) : ite false a b = b := rfl
 
-/-- A type of the model language. The kernel is lazy, so `force a k` evaluates `a` before it gives `k a`.
-`unpack width code` reads a value from a certificate's digits; no theorem depends on how. -/
+/-- A type of the model language. The kernel is lazy, so `force a k` evaluates `a` before it gives `k a`. -/
 class Value (α : Type) where
   same : α → α → Bool
   force : α → (α → Bool) → Bool
   blank : α
-  unpack : Nat → Nat → α × Nat
   same_iff : ∀ a b, same a b = true ↔ a = b
   force_eq : ∀ a k, force a k = k a
-export Value (same force blank unpack same_iff force_eq)
+export Value (same force blank same_iff force_eq)
 attribute [simp] same_iff force_eq
 
-instance : Value Unit := ⟨fun _ _ => true, fun a k => k a, (), fun _ code => ((), code), by simp, fun _ _ => rfl⟩
+instance : Value Unit := ⟨fun _ _ => true, fun a k => k a, (), by simp, fun _ _ => rfl⟩
 instance : Value Nat where
   same := Nat.beq
-  force n k := Nat.rec (k (nat_lit 0)) (fun m _ => k m.succ) n
+  force := evaluated
   blank := nat_lit 0
-  unpack width code := (Nat.mod code (Nat.shiftLeft (nat_lit 1) width), Nat.shiftRight code width)
   same_iff := by simp
   force_eq n _ := by cases n <;> rfl
 instance : Value Bool where
   same a b := Bool.rec (not b) b a
   force a k := Bool.rec (k false) (k true) a
   blank := false
-  unpack _ code := (Nat.beq (Nat.mod code (nat_lit 2)) (nat_lit 1), Nat.shiftRight code (nat_lit 1))
   same_iff := by decide
   force_eq a _ := by cases a <;> rfl
 instance : Value Int where
   same a b := Int.rec (fun m => Int.rec (Nat.beq m) (fun _ => false) b) (fun m => Int.rec (fun _ => false) (Nat.beq m) b) a
-  force a k := Int.rec (fun n => force n fun n => k (.ofNat n)) (fun n => force n fun n => k (.negSucc n)) a
+  force a k := Int.rec (evaluated · fun n => k (.ofNat n)) (evaluated · fun n => k (.negSucc n)) a
   blank := .ofNat (nat_lit 0)
-  unpack width code :=
-    let size : Nat × Nat := unpack width (Nat.shiftRight code (nat_lit 1))
-    (Bool.rec (.negSucc size.1) (.ofNat size.1) (Nat.beq (Nat.mod code (nat_lit 2)) (nat_lit 0)), size.2)
   same_iff a b := by cases a <;> cases b <;> simp <;> omega
-  force_eq a _ := by cases a <;> exact force_eq (α := Nat) ..
+  force_eq a _ := by rcases a with (_ | _) | (_ | _) <;> rfl
 instance [Value α] [Value β] : Value (α × β) where
   same a b := and (same a.1 b.1) (same a.2 b.2)
   force pair k := force pair.1 fun a => force pair.2 fun b => k (a, b)
   blank := (blank, blank)
-  unpack width code := Prod.rec (fun a code => Prod.rec (fun b code => ((a, b), code)) (unpack width code)) (unpack width code)
   same_iff := by simp
   force_eq := by simp
 instance [Value α] : Value (List α) where
@@ -145,9 +154,6 @@ instance [Value α] : Value (List α) where
     (fun a _ rest others => List.rec false (fun b tail _ => and (same a b) (rest tail)) others) items
   force items := List.rec (fun k => k []) (fun a _ rest k => force a fun a => rest fun tail => k (a :: tail)) items
   blank := []
-  unpack width code := Prod.rec (fun (size : Nat) => Nat.rec (fun code => ([], code))
-    (fun _ rest code => Prod.rec (fun a code => Prod.rec (fun tail code => (a :: tail, code)) (rest code))
-      (unpack width code)) size) (unpack width code)
   same_iff items := by induction items <;> intro others <;> cases others <;> simp_all [nonempty]
   force_eq items := by induction items <;> simp_all
 
@@ -157,7 +163,6 @@ instance [Value α] : Value (List α) where
   same a b := same (fields a) (fields b)
   force a k := force (fields a) fun forced => k (build forced)
   blank := build blank
-  unpack width code := Prod.rec (fun b code => (build b, code)) (unpack width code)
   same_iff a b := (same_iff ..).trans ⟨fun h => by rw [← back a, h, back], congrArg fields⟩
   force_eq := by simp [back]
 
@@ -165,16 +170,15 @@ instance [Value α] : Value (Option α) :=
   .via (Option.rec [] fun a => [a]) (first (α := α)) fun a => by cases a <;> rfl
 
 variable [Value α]
-def nth (items : List α) (n : Nat) : α := next (skip n items) blank
-def get (items : List α) (i : Int) : α := Int.rec (nth items) (nth (reversed items)) i
+def nth (items : List α) (n : Nat) : α := List.rec blank (fun a _ _ => a) (skip n items)
+def get (items : List α) (i : Int) : α :=
+  Int.rec (fun n => Nat.rec (nth items (nat_lit 0)) (fun m _ => nth items m.succ) n) (nth (reversed items)) i
 def unwrap (value : Option α) : α := Option.rec blank (fun a => a) value
 def has (items : List α) (item : α) : Bool := any items (same item)
 def within (item : α) (items : List α) : Bool := has items item
 def differs (a b : α) : Bool := not (same a b)
 def count (items : List α) (item : α) : Int := len (filter items (same item))
-def index (items : List α) (item : α) : Int :=
-  Bool.rec (.negSucc (nat_lit 0))
-    (.ofNat (List.rec (nat_lit 0) (fun a _ rest => Bool.rec rest.succ (nat_lit 0) (same item a)) items)) (has items item)
+def index (items : List α) (item : α) : Int := position items (same item)
 
 end Py
 open Py (Value)

@@ -4,41 +4,33 @@ namespace Py
 variable {α : Type}
 @[simp] theorem skip_eq (n) (items : List α) : skip n items = items.drop n := by
   rw [skip, length_eq]
-  cases short : Nat.ble n items.length
-  · exact (List.drop_eq_nil_of_le (Nat.le_of_not_le fun le => nomatch short.symm.trans (Nat.ble_eq_true_of_le le))).symm
+  cases short : Bool.rec (motive := fun _ => Bool) (Nat.ble n items.length) true (Nat.ble n 128)
+  · refine (List.drop_eq_nil_of_le (Nat.le_of_not_le fun le => ?_)).symm
+    rw [Nat.ble_eq_true_of_le le] at short
+    generalize Nat.ble n 128 = small at short
+    cases small <;> cases short
   clear short
   induction n with
   | zero => rfl
   | succ n ih => rw [← List.tail_drop, ← ih]; dsimp only; generalize Nat.rec (motive := fun _ => List α) .. = rest; cases rest <;> rfl
-@[simp] theorem keep_eq (n) (items : List α) : keep n items = items.take n := by
+theorem set_eq (items : List α) (n item) : set items n item = items.set n item := by
   induction items generalizing n with
-  | nil => exact List.take_nil.symm
+  | nil => rfl
   | cons a _ ih => cases n; rfl; exact congrArg _ (ih _)
 theorem nth_eq [Value α] {items : List α} {n} (h : n < items.length) : nth items n = items[n] := by
-  rw [nth, skip_eq, List.drop_eq_getElem_cons h]; rfl
+  rw [nth, skip_eq, List.drop_eq_getElem_cons h]
+theorem get_eq [Value α] {items : List α} {n} (h : n < items.length) : get items (.ofNat n) = items[n] :=
+  (evaluated_eq n (nth items)).trans (nth_eq h)
 /-- An index that passes `0 <= index < len(items)` is a position in the list. -/
 theorem inside {items : List α} {i} (h : and (le (.ofNat 0) i) (lt i (len items)) = true) :
     ∃ n, n < items.length ∧ i = .ofNat n := by
   cases i with
   | negSucc => cases h
-  | ofNat n =>
-    have less : not (Nat.ble (length items) n) = true := (both h).2
-    exact ⟨n, Nat.lt_of_not_le fun ge => by simp [Nat.ble_eq_true_of_le ge] at less, rfl⟩
-theorem is_inside {items : List α} {n} (h : n < items.length) :
-    and (le (.ofNat 0) (.ofNat n)) (lt (.ofNat n) (len items)) = true := by
-  show and (Nat.ble 0 n) (not (Nat.ble (length items) n)) = true
-  cases ge : Nat.ble (length items) n <;> simp at ge ⊢; omega
+  | ofNat n => exact ⟨n, length_eq items ▸ Nat.le_of_ble_eq_true (both h).2, rfl⟩
 end Py
 
 namespace Library
-theorem put_eq (values : List Int) (n value) : put values (.ofNat n) value = values.set n value := by
-  rw [List.set_eq_take_append_cons_drop, put]
-  split
-  next h => rw [Py.is_inside h]; show Py.append (Py.append (Py.keep n _) _) (Py.skip (n + 1) _) = _; simp
-  next h =>
-    cases inside : Py.and _ _; rfl
-    have ⟨m, less, same⟩ := Py.inside inside
-    exact absurd (Int.ofNat.inj same ▸ less) h
+theorem put_eq (values : List Int) (n value) : put values (.ofNat n) value = values.set n value := Py.set_eq ..
 
 theorem meets_each {values demands demand} (h : meets values demands = true) (listed : demand ∈ demands) :
     ∃ n, ∃ inside : n < values.length, demand.cell = .ofNat n ∧ values[n] ∈ demand.allowed := by
@@ -46,7 +38,7 @@ theorem meets_each {values demands demand} (h : meets values demands = true) (li
   have ⟨inside, allowed⟩ := Py.both (h demand listed)
   have ⟨n, less, same⟩ := Py.inside inside
   rw [same] at allowed
-  exact ⟨n, less, same, Py.nth_eq less ▸ Py.has_iff.1 allowed⟩
+  exact ⟨n, less, same, Py.get_eq less ▸ Py.has_iff.1 allowed⟩
 end Library
 
 /-- A win needs `cells` to meet `demands`. -/

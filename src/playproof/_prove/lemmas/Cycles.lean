@@ -165,7 +165,7 @@ theorem advance_after (move loads) :
       split
       next same =>
         subst same
-        rw [show Py.get (puzzle.after loads) (.ofNat n) = _ from Py.nth_eq inside]
+        rw [Py.get_eq inside]
         simp only [after, List.getElem_mapIdx, hits, total_cons, total_nil, (Py.same_iff (Int.ofNat n) _).2 rfl]
         exact congrArg Int.ofNat (Nat.mod_add_mod ..)
       next other =>

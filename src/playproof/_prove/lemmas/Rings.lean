@@ -6,8 +6,7 @@ theorem tally_swap (values first second) : tally (swap values first second) = ta
   cases inside : Py.and _ _; rfl
   obtain ⟨m, first, rfl⟩ := Py.inside (Py.both inside).1
   obtain ⟨n, second, rfl⟩ := Py.inside (Py.both inside).2
-  show tally (put (put values _ (Py.nth values n)) _ (Py.nth values m)) = _
-  rw [put_eq, put_eq, Py.nth_eq first, Py.nth_eq second]
+  rw [Py.ite_true, put_eq, put_eq, Py.get_eq first, Py.get_eq second]
   exact funext fun test => (List.set_set_perm first second).countP_eq test
 
 theorem tally_fold {α : Type} (items : List α) {turn} (h : ∀ values item, tally (turn values item) = tally values) (values) :

@@ -3,6 +3,7 @@
 namespace Py
 variable {α β : Type}
 theorem apply_ite (f : α → β) (test a b) : f (ite test a b) = ite test (f a) (f b) := by cases test <;> rfl
+theorem evaluated_eq (n) (k : Nat → α) : evaluated n k = k n := by cases n <;> rfl
 theorem ite_self (test) (a : α) : ite test a a = a := by cases test <;> rfl
 @[simp] theorem all_eq (items : List α) (test) : all items test = items.all test := by
   induction items with | nil => rfl | cons a _ ih => exact (and_eq (test a) _).trans (congrArg _ ih)
@@ -26,6 +27,18 @@ theorem ite_self (test) (a : α) : ite test a a = a := by cases test <;> rfl
   induction m with
   | zero => exact fun _ => rfl
   | succ m ih => exact fun _ => congrArg _ ((ih (by omega)).trans (by congr 1; omega))
+theorem position_cases (items : List α) (test) :
+    position items test = .negSucc 0 ∨ ∃ n < items.length, position items test = .ofNat n := by
+  suffices ∀ first found, List.rec (motive := fun _ => Nat → Int) (fun _ => .negSucc 0)
+      (fun a _ rest n => Bool.rec (rest n.succ) (.ofNat n) (test a)) items first = found →
+      found = .negSucc 0 ∨ ∃ n < first + items.length, found = .ofNat n by simpa only [Nat.zero_add] using this 0 (position items test) rfl
+  induction items with
+  | nil => exact fun _ _ h => .inl h.symm
+  | cons a _ ih =>
+    intro first found h
+    cases passes : test a <;> simp only [passes] at h
+    · exact (ih _ _ h).imp_right fun ⟨n, less, same⟩ => ⟨n, by simp; omega, same⟩
+    · exact .inr ⟨first, by simp, h.symm⟩
 end Py
 
 namespace Game
@@ -43,11 +56,11 @@ def keys : List Action := [key 1, key 2, key 3, key 4, key 5, key 7]
 def withoutPlace (action : Action) : Action := ⟨action.id, 0, 0, action.target⟩
 /-- The keys, a click on nothing, and a click on each target. -/
 def byTarget (boxes : List Library.Box) : List Action :=
-  Py.append keys (key 6 :: Py.map (Py.below (Py.length boxes)) fun n => ⟨6, 0, 0, .ofNat n⟩)
+  Py.evaluated (Py.length boxes) fun count => Py.append keys (key 6 :: Py.map (Py.below count) fun n => ⟨6, 0, 0, .ofNat n⟩)
 /-- The keys and all 4,096 clicks. -/
 def byPixel (boxes : List Library.Box) : List Action :=
   Py.append keys <| Py.map (Py.below 4096) fun n =>
-    ⟨6, .ofNat (n % 64), .ofNat (n / 64), target boxes (.ofNat (n % 64)) (.ofNat (n / 64))⟩
+    ⟨6, .ofNat (n % 64), .ofNat (n / 64), target boxes (n % 64) (n / 64)⟩
 
 variable {game level} {start : State}
 
@@ -92,24 +105,16 @@ theorem fire_keeps {β : Type} (view : State → β) {rule : Rule Board State} {
 
 theorem aim_byTarget (state) {input} (h : isReset input = false) :
     withoutPlace (game.aim level state input) ∈ byTarget (game.targets level.board state) := by
-  have found (tests : List Bool) : Py.index tests true = .negSucc 0 ∨ ∃ n < tests.length, Py.index tests true = .ofNat n := by
-    unfold Py.index
-    cases has : Py.has tests true
-    · exact .inl rfl
-    · refine .inr ⟨_, ?_, rfl⟩
-      induction tests with
-      | nil => cases has
-      | cons test rest ih => cases test; exact Nat.succ_lt_succ (ih has); exact Nat.succ_pos _
-  rw [byTarget, Py.append_eq]
+  rw [byTarget, Py.evaluated_eq, Py.append_eq]
   cases input with
   | reset => cases h
   | click x y =>
     refine List.mem_append_right _ ?_
-    show Action.mk 6 0 0 (Py.index _ true) ∈ _
-    rcases found _ with miss | ⟨n, inside, hit⟩
+    show Action.mk 6 0 0 (Py.position _ _) ∈ _
+    rcases Py.position_cases (game.targets level.board state) _ with miss | ⟨n, inside, hit⟩
     · rw [miss]; exact .head _
     · rw [hit]
-      simp only [Py.map_eq, List.length_map, Py.length_eq, Py.below_eq] at inside ⊢
+      simp only [Py.map_eq, Py.length_eq, Py.below_eq]
       exact .tail _ (List.mem_map.2 ⟨n, List.mem_range.2 inside, rfl⟩)
   | _ => exact List.mem_append_left _ (by repeat first | exact .head _ | apply List.Mem.tail)
 

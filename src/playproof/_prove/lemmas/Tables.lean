@@ -44,51 +44,64 @@ theorem apply_view (view : State → State) (twice : ∀ state, view (view state
   | cons rule rest ih =>
     exact (ih each.2 _).symm.trans ((congrArg (view <| apply rest board · action) (each.1 state action)).trans (ih each.2 _))
 
-def View.successors (view : game.View level) (choices : game.Choices level) (state : State) : List State :=
-  view.view (game.enter level.board level.fresh state) :: Py.ite (view.stops state) []
-    (Py.map (choices.list (game.targets level.board state)) fun action => view.view (Game.apply game.rules level.board state action))
+/-- A function in a structure, which the kernel builds once and then remembers. -/
+structure Staged (State : Type) where
+  run : (State → Bool) → State → Bool
 
-theorem View.simulates (view : game.View level) (choices state input) :
-    view.view (game.step level state input) = view.view state ∨
-      view.view (game.step level state input) ∈ view.successors choices (view.view state) := by
-  rcases step_cases (game := game) (level := level) state input with h | h | ⟨moves, alive, h⟩ <;> rw [h]
-  · exact .inl rfl
-  · exact .inr (view.enter state ▸ .head _)
-  · have ⟨action, listed, same⟩ := choices.covers state input moves
-    refine .inr (.tail _ ?_)
-    rw [view.stops_loses state alive, view.targets, same, ← view.apply, Py.ite_false, Py.map_eq]
-    exact List.mem_map.2 ⟨action, listed, rfl⟩
+/-- The rules for one action. A rule that does not fire leaves the very same term. -/
+def staged (rules : List (Rule Board State)) (board : Board) (action : Action) : Staged State :=
+  List.rec ⟨fun k => k⟩ (fun rule _ rest => Rule.rec (fun guard effect => Staged.rec (fun later =>
+    ⟨fun k state => Bool.rec (later k state) (later k (effect board state action)) (guard board state action)⟩) rest) rule) rules
+
+theorem staged_eq (rules : List (Rule Board State)) (board action k state) :
+    (staged rules board action).run k state = k (apply rules board state action) := by
+  induction rules generalizing state with
+  | nil => rfl
+  | cons rule rest ih =>
+    show Bool.rec (motive := fun _ => Bool) ((staged rest board action).run k state)
+      ((staged rest board action).run k (rule.effect board state action)) (rule.guard board state action)
+      = k (apply rest board (Py.ite (rule.guard board state action) (rule.effect board state action) state) action)
+    cases rule.guard board state action <;> exact ih _
 
 end Game
 
-/-- States by number, each with a depth and the numbers of its successors. None of this is trusted. -/
-structure Table (State : Type) where
-  size : Nat
-  state : Nat → State
-  depth : Nat → Nat
+/-- States by number, each with its code, a depth and the numbers of its successors. None of this is trusted. -/
+structure Table where
+  (size width : Nat)
+  (code depth : Nat → Nat)
   next : Nat → Nat → Nat
 
 namespace Table
-variable {Board State : Type} [Value State] {game : Game Board State} {level : Level Board State}
+variable {Board State : Type} [Coded State] {game : Game Board State} {level : Level Board State}
 
 /-- Item `i` of numbers that are `bits` wide, packed `perPage` to a page. -/
 def item (bits perPage : Nat) (pages : List Nat) (i : Nat) : Nat :=
-  Nat.mod (Nat.shiftRight (Py.nth pages (Nat.div i perPage)) (Nat.mul bits (Nat.mod i perPage))) (Nat.shiftLeft (nat_lit 1) bits)
+  Nat.mod (Nat.shiftRight (Py.evaluated (Nat.div i perPage) (Py.nth pages)) (Nat.mul bits (Nat.mod i perPage))) (Nat.shiftLeft (nat_lit 1) bits)
 
-variable (table : Table State) (view : game.View level) (choices : game.Choices level) (limit : Option Nat)
+variable (table : Table) (view : game.View level) (choices : game.Choices level) (limit : Option Nat)
 
 def reached (depth : Nat) : Bool := Option.rec false (Nat.ble · depth) limit
 
+def state (row : Nat) : State := Coded.read table.width (table.code row)
+
 def lists (depth : Nat) (state : State) (row : Nat) : Bool :=
-  Py.force row fun row => Py.and (Py.and (Nat.ble row.succ table.size) (Nat.ble (table.depth row) depth)) (Py.same state (table.state row))
+  Py.evaluated row fun row => Py.and (Py.and (Nat.ble row.succ table.size) (Nat.ble (table.depth row) depth))
+    (Coded.spells table.width state (fun _ => true) (table.code row))
+
+def leadsTo (row depth column : Nat) (next : State) : Bool :=
+  Bool.rec (table.lists depth (view.view next) (table.next row column)) (Py.not (game.wins level.board (view.view next)))
+    (reached limit depth)
 
 /-- The row is no win, and its successors are rows at most one deeper, as far as the limit. -/
 def rowHolds (row : Nat) : Bool :=
-  Py.force (table.state row) fun state => Py.force (table.depth row) fun depth =>
+  let state : State := table.state row
+  Py.evaluated (table.depth row) fun depth =>
     Py.and (Py.not (game.wins level.board state)) <| Py.or (reached limit depth) <|
-      List.rec (motive := fun _ => Nat → Bool) (fun _ => true) (fun next _ rest column =>
-        Py.and (Py.ite (reached limit depth.succ) (Py.not (game.wins level.board next))
-          (table.lists depth.succ next (table.next row column))) (rest column.succ)) (view.successors choices state) (nat_lit 0)
+    Py.and (table.leadsTo view limit row depth.succ (nat_lit 0) (game.enter level.board level.fresh state)) <|
+    Py.or (view.stops state) <|
+      List.rec (motive := fun _ => Nat → Bool) (fun _ => true) (fun action _ rest column => Bool.rec false (rest column.succ)
+        ((Game.staged game.rules level.board action).run (table.leadsTo view limit row depth.succ column) state))
+        (choices.list (game.targets level.board state)) (nat_lit 1)
 
 def HoldsBelow (n : Nat) : Prop := ∀ row < n, table.rowHolds view choices limit row = true
 
@@ -97,20 +110,20 @@ variable {table view choices limit}
 theorem none_yet : table.HoldsBelow view choices limit 0 := nofun
 
 theorem HoldsBelow.more {n} (before : table.HoldsBelow view choices limit n) (count : Nat)
-    (h : Py.all (Py.below count) (fun i => Py.force (n + i) (table.rowHolds view choices limit)) = true) :
+    (h : Py.all (Py.below count) (fun i => Py.evaluated (Nat.add n i) (table.rowHolds view choices limit)) = true) :
     table.HoldsBelow view choices limit (n + count) := fun row inside => by
   by_cases earlier : row < n
   · exact before row earlier
-  · simp only [Py.all_eq, Py.below_eq, Py.force_eq, List.all_eq_true, List.mem_range] at h
+  · simp only [Py.all_eq, Py.below_eq, Py.evaluated_eq, Nat.add_eq, List.all_eq_true, List.mem_range] at h
     exact (show n + (row - n) = row by omega) ▸ h (row - n) (by omega)
 
 theorem excludes {start} (rows : table.HoldsBelow view choices limit table.size)
     (first : table.lists 0 (view.view start) 0 = true) : game.Excludes level start limit := by
   have passed {depth} (h : reached limit depth = true) : ∃ n, limit = some n ∧ n ≤ depth := by
     cases limit; cases h; exact ⟨_, rfl, Nat.le_of_ble_eq_true h⟩
-  have each {test : State → Nat → Bool} {states : List State} {state} (listed : state ∈ states) : ∀ column,
-      List.rec (motive := fun _ => Nat → Bool) (fun _ => true) (fun next _ rest c => Py.and (test next c) (rest c.succ)) states column
-        = true → ∃ c, test state c = true := by
+  have each {test : Library.Action → Nat → Bool} {actions : List Library.Action} {action} (listed : action ∈ actions) : ∀ column,
+      List.rec (motive := fun _ => Nat → Bool) (fun _ => true) (fun a _ rest c => Bool.rec false (rest c.succ) (test a c)) actions column
+        = true → ∃ c, test action c = true := by
     induction listed with
     | head => exact fun c h => ⟨c, (Py.both h).1⟩
     | tail _ _ ih => exact fun c h => ih _ (Py.both h).2
@@ -119,9 +132,10 @@ theorem excludes {start} (rows : table.HoldsBelow view choices limit table.size)
   intro inputs
   induction inputs with (intro state depth row listed win; have facts := listed)
   | _ =>
-    simp only [lists, Py.force_eq, Py.and_eq, Bool.and_eq_true, Nat.ble_eq, Py.same_iff] at facts
+    simp only [lists, Py.evaluated_eq, Py.and_eq, Bool.and_eq_true, Nat.ble_eq] at facts
+    have spelt : table.state row = view.view state := (Coded.sound facts.2).1
     have holds := rows row facts.1.1
-    rw [rowHolds, Py.force_eq, Py.force_eq, ← facts.2, view.wins] at holds
+    simp only [rowHolds, Py.evaluated_eq, spelt, view.wins] at holds
     have ⟨notWon, onward⟩ := Py.both holds
     first
     | (rw [show game.wins level.board state = true from win] at notWon; cases notWon)
@@ -129,9 +143,18 @@ theorem excludes {start} (rows : table.HoldsBelow view choices limit table.size)
       rw [Py.or_eq, Bool.or_eq_true] at onward
       rcases onward with deep | onward
       · have ⟨n, same, less⟩ := passed deep; exact ⟨n, same, by simp; omega⟩
-      rcases view.simulates choices state input with stays | moves
+      by_cases stays : view.view (game.step level state input) = view.view state
       · have ⟨n, same, less⟩ := ih _ depth row (stays ▸ listed) win; exact ⟨n, same, by simp; omega⟩
-      have ⟨column, ok⟩ := each moves _ onward
+      have ⟨column, ok⟩ : ∃ column, table.leadsTo view limit row (table.depth row).succ column (game.step level state input) = true := by
+        have ⟨entered, moved⟩ := Py.both onward
+        rcases Game.step_cases (game := game) (level := level) state input with h | h | ⟨moves, alive, h⟩
+        · exact absurd (congrArg _ h) stays
+        · exact ⟨_, by rw [leadsTo, h, ← view.enter]; exact entered⟩
+        · have ⟨action, offered, same⟩ := choices.covers state input moves
+          rw [view.stops_loses state alive, view.targets] at moved
+          have ⟨column, ok⟩ := each offered _ moved
+          exact ⟨column, by rw [leadsTo, h, same, ← view.apply]; exact (Game.staged_eq ..).symm.trans ok⟩
+      rw [leadsTo] at ok
       cases last : reached limit (table.depth row).succ <;> rw [last] at ok
       · have ⟨n, same, less⟩ := ih _ _ _ ok win; exact ⟨n, same, by simp; omega⟩
       · have ⟨n, same, less⟩ := passed last
