@@ -1,13 +1,14 @@
 """All that the page needs from running a model. `analyse` runs in the model's worker."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from playproof._check import Report, Wrong, check
 from playproof._child import watchdog
 from playproof._language.model import Model, load
-from playproof._language.types import Fields
+from playproof._language.types import Drawing, Fields
 from playproof._page.behaviour import SortedRules, behaviour_of, refutations
 from playproof._page.declarations import Declaration, declarations_of, explaining, without_coverage_claims
 from playproof._page.objects import EmptiedField, Labeller, PixelLabel
@@ -19,6 +20,8 @@ from playproof._plan.moves import ignores_coordinates
 from playproof._prove.game_file import GameFile, generate
 from playproof._record.steps import Record
 from playproof._store.claims import Claims
+
+_DRAWINGS_KEPT = 20_000
 
 
 class ModelView(NamedTuple):
@@ -78,6 +81,35 @@ class ModelAnalysis:
 
 def analyse(source: str, record: Record, claims: Claims | None) -> tuple[ModelAnalysis, GameFile | None]:
     model = load(source)
+    with _drawing_once(model):
+        return _analysis(source, model, record, claims)
+
+
+@contextmanager
+def _drawing_once(model: Model) -> Iterator[None]:
+    """The proof, the check and the page each draw every state, and drawing is most of a step's cost."""
+    draw, drawings = model.draw, dict[tuple[int, Fields], Drawing]()
+    numbers, boards = dict[Fields, int](), dict[int, tuple[Fields, int]]()
+
+    def remembering(board: Fields, state: Fields) -> Drawing:
+        if id(board) not in boards:  # Boards are slow to hash. This keeps each alive, so ids stay distinct.
+            boards[id(board)] = board, numbers.setdefault(board, len(numbers))
+        key = boards[id(board)][1], model.without_history(state)
+        drawing = drawings.get(key) or draw(board, state)
+        if len(drawings) < _DRAWINGS_KEPT:
+            drawings[key] = drawing
+        return drawing
+
+    model.draw = remembering
+    try:
+        yield
+    finally:
+        model.draw = draw
+
+
+def _analysis(
+    source: str, model: Model, record: Record, claims: Claims | None
+) -> tuple[ModelAnalysis, GameFile | None]:
     file = generate(source, record, claims) if claims else None
     program, report, claims = model.program, _report(model, record, file), claims or Claims()
     pictures, labeller, values = PictureTable(), Labeller(program), ValueTable()
@@ -118,15 +150,10 @@ def _report(model: Model, record: Record, file: GameFile | None) -> Report:
 def _views(
     model: Model, report: Report, pictures: PictureTable, labeller: Labeller, values: ValueTable
 ) -> Iterator[ModelView]:
-    shown: dict[tuple[int, Fields], tuple[int, int]] = {}
-
     def drawn(board: Fields, state: Fields) -> tuple[int, int]:
-        key = id(board), state  # The report keeps every board alive, and boards are slow to hash.
-        if key not in shown:
-            with watchdog():
-                drawing = model.draw(board, state)
-            shown[key] = pictures.add(pixels_of(drawing)), pictures.add(labeller.boxes(board, state))
-        return shown[key]
+        with watchdog():
+            drawing = model.draw(board, state)
+        return pictures.add(pixels_of(drawing)), pictures.add(labeller.boxes(board, state))
 
     for visit in report.visits:
         cause = visit.opening_wrong.cause if visit.opening_wrong else ""

@@ -1,7 +1,6 @@
 """Finds what each pixel is to a model: the type of object there, and the field that it is drawn from."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -29,8 +28,7 @@ _MAX_LABELS = 255
 _OFF_SCREEN = -4096
 
 
-@dataclass(frozen=True)
-class PixelLabel:
+class PixelLabel(NamedTuple):
     """`kind` is a record's name, or empty. `field` is spelled as in the model: `state.player`."""
 
     kind: str
@@ -53,7 +51,8 @@ class Labeller:
         self._program = program
         self._box = library_type("Box")
         self._numbers = {PixelLabel("", ""): 0}
-        self._board: Fields | None = None
+        self._latest: dict[str, tuple[Value, list[tuple[PixelLabel, Box]]]] = {}
+        self._map: tuple[list[tuple[PixelLabel, Box]], bytes] = [], bytes(SIDE * SIDE)
 
     @property
     def labels(self) -> tuple[PixelLabel, ...]:
@@ -62,13 +61,13 @@ class Labeller:
     def boxes(self, board: Fields, state: Fields) -> bytes:
         """A map of the boxes that the model holds, the smallest on top."""
         program = self._program
-        if board is not self._board:
-            self._board, self._board_boxes = board, list(self._held("board", program.board, board))
-        boxes = np.zeros((SIDE, SIDE), np.uint8)
-        held = [*self._board_boxes, *self._held("state", program.state, state)]
-        for label, (x, y, width, height) in sorted(held, key=lambda item: -item[1].width * item[1].height):
-            boxes[max(y, 0) : max(y + height, 0), max(x, 0) : max(x + width, 0)] = self._number(label)
-        return boxes.tobytes()
+        held = [*self._held("board", program.board, board), *self._held("state", program.state, state)]
+        if held != self._map[0]:
+            boxes = np.zeros((SIDE, SIDE), np.uint8)
+            for label, (x, y, width, height) in sorted(held, key=lambda item: -item[1].width * item[1].height):
+                boxes[max(y, 0) : max(y + height, 0), max(x, 0) : max(x + width, 0)] = self._number(label)
+            self._map = held, boxes.tobytes()
+        return self._map[1]
 
     def emptied(self, values: ValueTable) -> Iterator[EmptiedField]:
         for role, record in (("board", self._program.board), ("state", self._program.state)):
@@ -79,8 +78,12 @@ class Labeller:
                 yield EmptiedField(role, position, values.add(kind, _absent(kind)), label)
 
     def _held(self, role: str, record: RecordType, value: Fields) -> Iterator[tuple[PixelLabel, Box]]:
+        """Most fields are as they were at the step before."""
         for (name, kind), item in zip(record.written_fields.items(), value):
-            yield from self._boxes(kind, item, PixelLabel("", f"{role}.{name}"))
+            field = f"{role}.{name}"
+            if field not in self._latest or self._latest[field][0] != item:
+                self._latest[field] = item, list(self._boxes(kind, item, PixelLabel("", field)))
+            yield from self._latest[field][1]
 
     def _boxes(self, kind: Type, value: Value, label: PixelLabel) -> Iterator[tuple[PixelLabel, Box]]:
         if kind is self._box:

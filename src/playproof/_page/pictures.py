@@ -1,33 +1,39 @@
 """Many 64 x 64 pictures, kept small by storing each distinct row once."""
 
 import base64
+import struct
 import zlib
 
 import numpy as np
 
 from playproof._language.types import Drawing
-from playproof._record.screens import PALETTE, PIXELS, SIDE
+from playproof._record.screens import PALETTE, SIDE
 from playproof.model._pictures import _unpack
 
 UNDRAWN = len(PALETTE)
+
+_ROWS = struct.Struct(f"{SIDE}s" * SIDE)
+
+
+class _Numbering[Key](dict[Key, int]):
+    def __missing__(self, key: Key) -> int:
+        self[key] = len(self)
+        return self[key]
 
 
 class PictureTable:
     """A picture has one byte a pixel. The page looks up any of them without decoding the others."""
 
     def __init__(self) -> None:
-        self._rows: dict[bytes, int] = {}
-        self._pictures: dict[tuple[int, ...], int] = {}
+        self._rows, self._pictures = _Numbering[bytes](), _Numbering[tuple[int, ...]]()
 
     def __copy__(self) -> "PictureTable":
         other = PictureTable()
-        other._rows, other._pictures = dict(self._rows), dict(self._pictures)
+        other._rows, other._pictures = _Numbering(self._rows), _Numbering(self._pictures)
         return other
 
     def add(self, picture: bytes) -> int:
-        rows = self._rows
-        numbers = tuple(rows.setdefault(picture[at : at + SIDE], len(rows)) for at in range(0, PIXELS, SIDE))
-        return self._pictures.setdefault(numbers, len(self._pictures))
+        return self._pictures[tuple(map(self._rows.__getitem__, _ROWS.unpack(picture)))]
 
     def packed(self) -> dict[str, str]:
         """The rows, and each picture's 64 row numbers, deflated and in base 64."""

@@ -2,16 +2,19 @@
 
 import ast
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
 from playproof._check import Report, StepVerdict
 from playproof._child import watchdog
 from playproof._language import tree
-from playproof._language.model import Model, load
+from playproof._language.model import Model
+from playproof._language.module import Module
 from playproof._language.program import Program
 from playproof._language.refusal import ModelError
+from playproof._language.to_python import Runner
+from playproof._language.types import Fields, RecordType
 from playproof._prove.certificates import Clash, certificate_of
 from playproof._record.steps import Outcome
 from playproof._store.claims import Finding, Premise
@@ -54,10 +57,22 @@ def arms_of(program: Program, goal: tree.Function, steps: Sequence[StepVerdict])
     """A step tests an arm of an `or` if, without that arm, the model would misjudge the step's outcome."""
     for text, source in islice(_without_each_arm(program, goal), _MOST_ARMS):
         with suppress(ModelError):  # An arm such as `key is None` can't go: the next one's type needs it.
-            other = load(source)
             with watchdog():
-                tested = sum(other.outcome(step.board, step.state) != step.outcome for step in steps)
+                outcome = _outcome_in(source, program)
+                tested = sum(outcome(step.board, step.state) != step.outcome for step in steps)
             yield Premise(f"{goal.name}: {text}", "arm", tested, f"One arm of an `or` in `{goal.name}`.")
+
+
+def _outcome_in(source: str, program: Program) -> Callable[[Fields, Fields], Outcome]:
+    """How an edited copy of the program judges a state. Checking all the rest of it would be slow."""
+    module = Module(source)
+    board, tests = module.meaning(program.board.name, ast.Pass()), []
+    assert isinstance(board, RecordType)
+    runner = Runner(board)
+    for outcome, written in ((Outcome.WON, program.wins), (Outcome.LOST, program.loses)):
+        if written and isinstance(edited := module.meaning(written.name, ast.Pass()), tree.Function):
+            tests.append((outcome, runner.function(edited)))
+    return lambda *situation: next((outcome for outcome, test in tests if test(*situation)), Outcome.PLAYING)
 
 
 def _without_each_arm(program: Program, goal: tree.Function) -> Iterator[tuple[str, str]]:

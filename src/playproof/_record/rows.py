@@ -87,9 +87,8 @@ def state_word(value: object) -> str:
 def parse_screen(frame: Any) -> Screen:
     """From 64 rows of 64 colours."""
     rows = frame if isinstance(frame, list | tuple) else ()
-    if len(rows) != SIDE or not all(
-        isinstance(row, bytes | list | tuple) and len(row) == SIDE for row in rows
-    ):
+    are_rows = all(issubclass(kind, bytes | list | tuple) for kind in set(map(type, rows)))
+    if len(rows) != SIDE or not are_rows or set(map(len, rows)) != {SIDE}:
         raise Malformed(f"a frame is not {SIDE} by {SIDE} pixels")
     with suppress(TypeError, ValueError):
         if not (screen := b"".join(map(bytes, rows))).translate(None, _COLOURS):
