@@ -1,5 +1,6 @@
 """`publish` loses nothing, and a site is all old or all new."""
 
+import fcntl
 import json
 import os
 import shutil
@@ -119,6 +120,22 @@ def test_a_kill_leaves_the_site_all_old_or_all_new(site, other, tmp_path, rename
     playproof.publish(other, out=site)
     assert left == (old if folders == ["toy"] else contents(site))
     assert not list(tmp_path.rglob("*.partial"))
+
+
+def test_the_site_stays_locked_while_its_copy_stands_in(site, other, monkeypatch):
+    exchange, found_locked = replacing._exchange, []
+
+    def exchange_and_try_the_lock(*folders):
+        swapped, lock = exchange(*folders), os.open(site, os.O_RDONLY)
+        with pytest.raises(BlockingIOError):
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        os.close(lock)
+        found_locked.append(swapped)
+        return swapped
+
+    monkeypatch.setattr(replacing, "_exchange", exchange_and_try_the_lock)
+    playproof.publish(other, out=site)
+    assert found_locked and listed(site) == ["other", "toy"]
 
 
 def test_a_note_and_a_credit_are_shown_and_kept(site, other):

@@ -35,6 +35,7 @@ def test_keys_win_a_level_and_each_move_names_its_rules(visit, toy):
     page = visit(toy, "#try-level-1")
     assert "The model, not the game" in page.text("#game figcaption")
     assert page.tab.locator("#game figcaption .grade:visible").inner_text() == "cleared, not certified"
+    assert (page.text("#fired-heading"), page.texts("#fired a")) == ("The aim", ["at_gate"])
     page.keys("ArrowRight", "a", "d", "Space")
     assert (page.pixels("played"), page.text("#fired")) == (drawn(1), "No rule applies, so nothing changes.")
     page.keys("z", "z", "z", "ArrowRight", "4")
@@ -95,6 +96,10 @@ def test_a_hint_leads_to_a_win_from_off_the_recorded_route(visit, toy):
     for _ in range(5):
         page.press("Make the hinted move")
     assert page.text("#outcome") == "Won in 7 moves"
+
+
+def test_a_hint_leaves_out_the_detours_of_the_recorded_win(visit, toy):
+    assert visit(toy, "#try-level-1").hint() == "A way to win in 3 moves: →, →, →."
 
 
 def test_a_hint_works_on_a_revealed_map_with_ticks(visit, tmp_path):

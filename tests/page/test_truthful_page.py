@@ -9,6 +9,7 @@ import playproof
 from playproof._page.html import run_page
 from playproof._page.preparing import prepare
 from playproof._record.steps import Record
+from playproof._store.claims import Argument
 from playproof._store.folder import read_run, run_files
 from playproof._store.grades import ModelTrial
 from playproof._store.run import LEARNER, About, Run, sha256
@@ -90,8 +91,29 @@ def test_a_tested_level_says_on_what(visit, demo_run, tmp_path):
     page = visit(tmp_path, "#try-level-2")
     assert page.texts(".levels .grade") == ["certified", "tested", *["certified"] * 3]
     assert "Right on 120 unseen steps: chosen at random." in page.tab.inner_text("#caveat")
-    assert "Level 2 also got the grade tested" in page.text("#rests-on")
+    assert "Level 2 also got the grade tested: right on 120 steps" in page.text("#rests-on")
     assert "publisher’s word" in page.text("#not-established")
+
+
+def test_shortest_by_search_is_not_called_proved(visit, demo_run, tmp_path):
+    run = read_run(demo_run, print)
+    first, *others = run.proof.claims.findings
+    searched = replace(
+        first, minimum=None, arguments=(Argument((), first.win, None),), shortest_by_search=True
+    )
+    proof = replace(run.proof, claims=replace(run.proof.claims, findings=(searched, *others)))
+    page = shown(visit, replace(run, stored_proof=proof), tmp_path, "#try-level-1")
+    assert (page.text("#minimum"), page.text("#minimum-kind")) == (str(len(first.win)), "shortest by search")
+    assert page.texts(".levels li:first-child dt") == ["played", "baseline", "shortest by search"]
+    assert "win levels 2 to 5, under this model" in page.text("#what-was-proved")
+
+
+def test_levels_that_only_later_play_cleared_are_counted_apart(visit, tmp_path):
+    run = replace(toy_run(), record=Record("toy", (play_of([RIGHT]), play_of([RIGHT] * 6))))
+    playproof.publish(saved(run, tmp_path / "run"), out=tmp_path / "site")
+    assert visit(tmp_path / "site").texts("tbody td")[0] == "0 of 52 more in later play"
+    top = visit(tmp_path / "site/toy").text("#how-well")
+    assert "0 of 5 levels cleared" in top and "unscored play cleared levels 1 and 2" in top
 
 
 def test_the_learner_has_the_credit_only_for_what_it_wrote(visit, tmp_path):

@@ -127,6 +127,7 @@ def _environment() -> Environment:
     environment.filters |= {
         "anchor": wording.anchor,
         "counted": wording.count,
+        "first_sentence": wording.first_sentence,
         "highlighted": wording.highlighted,
         "level_list": wording.level_list,
         "png": png_url,

@@ -10,7 +10,10 @@ from playproof._page.preparing import PreparedRun
 
 @dataclass(frozen=True)
 class IndexRow:
-    """`grades` has one for each of the game's levels. `cost` is Lean's CPU seconds and megabytes."""
+    """`grades` has one for each of the game's levels. `cost` is Lean's CPU seconds and megabytes.
+
+    `cleared` is of the first play. `minima` counts the levels with a proved one.
+    """
 
     folder: str
     game: str
@@ -22,6 +25,7 @@ class IndexRow:
     actions: int
     against_humans: Comparison | None
     against_minimum: Comparison | None
+    minima: int
     score: float | None
     model_lines: int | None
     rules: int | None
@@ -48,6 +52,7 @@ def index_row(prepared: PreparedRun, folder: str) -> IndexRow:
         actions=summary.actions,
         against_humans=against(levels, "human"),
         against_minimum=against(levels, "minimum"),
+        minima=sum(level.minimum is not None for level in levels),
         score=summary.score,
         model_lines=None if run.model is None else len(run.model.splitlines()),
         rules=sum(part.role == "rule" for part in analysis.parts) if analysis else None,

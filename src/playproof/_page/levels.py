@@ -8,6 +8,7 @@ from playproof._check import Wrong
 from playproof._games.score import usable_baselines
 from playproof._record.blank_wins import is_blank_win
 from playproof._record.screens import Screen
+from playproof._store.claims import Finding
 from playproof._store.grades import Grade
 from playproof._store.run import Run
 from playproof._store.summary import Summary
@@ -15,7 +16,10 @@ from playproof._store.summary import Summary
 
 @dataclass(frozen=True)
 class LevelRow:
-    """`played` is None for a level that only a later play reached. `cleared` is of the first play."""
+    """`played` is None for a level that only a later play reached. `cleared` is of the first play.
+
+    `searched` is the length of a win that is shortest by search, where no minimum is proved.
+    """
 
     number: int
     screen: Screen
@@ -27,6 +31,7 @@ class LevelRow:
     played: int | None
     human: int | None
     minimum: int | None
+    searched: int | None
     wrong: Wrong | None
 
 
@@ -46,6 +51,10 @@ def level_rows(run: Run, summary: Summary, first_wrong: dict[int, Wrong]) -> lis
     baselines = usable_baselines(run.about.baselines) if summary.score is not None else None
     humans, minima = dict(enumerate(baselines or (), 1)), dict(enumerate(summary.minima, 1))
     grades = {grade.level: grade for grade in summary.grades}
+    findings = run.proof.claims.findings if run.proof else ()
+    searched = {
+        f.question.level: length for f in findings if not f.question.screen and (length := searched_length(f))
+    }
     rows = []
     for number, opening in sorted({visit.level: visit.opening for visit in reversed(visits)}.items()):
         scored = number in first and first[number].cleared
@@ -60,10 +69,15 @@ def level_rows(run: Run, summary: Summary, first_wrong: dict[int, Wrong]) -> lis
             played=len(first[number].steps) if number in first else None,
             human=humans.get(number),
             minimum=minima.get(number),
+            searched=None if minima.get(number) else searched.get(number),
             wrong=first_wrong.get(number),
         )
         rows.append(row)
     return rows
+
+
+def searched_length(finding: Finding) -> int | None:
+    return len(finding.win) if finding.win and finding.shortest_by_search and not finding.minimum else None
 
 
 def against(levels: Iterable[LevelRow], measure: Literal["human", "minimum"]) -> Comparison | None:

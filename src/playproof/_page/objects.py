@@ -64,7 +64,9 @@ class Labeller:
         held = [*self._held("board", program.board, board), *self._held("state", program.state, state)]
         if held != self._map[0]:
             boxes = np.zeros((SIDE, SIDE), np.uint8)
-            for label, (x, y, width, height) in sorted(held, key=lambda item: -item[1].width * item[1].height):
+            for label, (x, y, width, height) in sorted(
+                held, key=lambda item: -item[1].width * item[1].height
+            ):
                 boxes[max(y, 0) : max(y + height, 0), max(x, 0) : max(x + width, 0)] = self._number(label)
             self._map = held, boxes.tobytes()
         return self._map[1]

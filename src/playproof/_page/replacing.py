@@ -1,11 +1,12 @@
 """Replaces several files of a folder at once, so that a failure or a kill leaves all old or all new."""
 
 import ctypes
+import fcntl
 import os
 import shutil
 import sys
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 
@@ -17,6 +18,25 @@ _HERE, _EXCHANGE = -100, 2  # AT_FDCWD, and both Linux's RENAME_EXCHANGE and mac
 _PARTIAL = ".partial"
 
 
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Makes the folder if need be. Two commands that write it take turns."""
+    while True:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            lock = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+        except OSError as error:
+            raise BadInput(f"cannot write {folder}: {error.strerror}") from None
+        try:
+            with suppress(OSError):  # Some network file systems have no locks.
+                fcntl.flock(lock, fcntl.LOCK_EX)
+            if os.path.samestat(os.fstat(lock), folder.stat()):  # Or it was swapped while we waited.
+                yield
+                return
+        finally:
+            os.close(lock)
+
+
 def replace_files(folder: Path, files: Mapping[str, bytes]) -> None:
     """Every other file stays. The caller holds the folder's lock.
 
@@ -26,13 +46,7 @@ def replace_files(folder: Path, files: Mapping[str, bytes]) -> None:
     folder = folder.resolve()
     copy = folder.parent / f".{folder.name}.playproof{_PARTIAL}"
     try:
-        swapped = _link_copy(folder, copy) and _swap_in(folder, copy, files)
-        # Shells and servers may stand in the original folder, so it catches up and goes back.
-        if swapped:
-            with suppress(OSError):
-                _write_all(copy, files)
-                _exchange(folder, copy)
-        else:
+        if not (_link_copy(folder, copy) and _swap_in(folder, copy, files)):
             _write_all(folder, files)
     except OSError as error:
         raise BadInput(f"cannot write {folder}: {error.strerror}. What was there is intact") from None
@@ -54,8 +68,15 @@ def _link_copy(folder: Path, copy: Path) -> bool:
 
 
 def _swap_in(folder: Path, copy: Path, files: Mapping[str, bytes]) -> bool:
-    _write_all(copy, files)
-    return _exchange(folder, copy)
+    with locked(copy):
+        _write_all(copy, files)
+        if not _exchange(folder, copy):
+            return False
+        # Shells and servers may stand in the original folder, so it catches up and goes back.
+        with suppress(OSError):
+            _write_all(copy, files)
+            _exchange(folder, copy)
+    return True
 
 
 def _write_all(folder: Path, files: Mapping[str, bytes]) -> None:

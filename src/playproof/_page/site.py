@@ -1,10 +1,8 @@
 """A site: an index of runs, and a folder for each with its page and its archive."""
 
-import fcntl
-import os
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -15,7 +13,7 @@ from playproof._page.html import SIGNATURE, index_page, run_page
 from playproof._page.images import GIF, replay_gif
 from playproof._page.index_rows import IndexRow, index_row
 from playproof._page.preparing import PreparedRun, archives_for, prepare
-from playproof._page.replacing import replace_files
+from playproof._page.replacing import locked, replace_files
 from playproof._record.lines import read_file
 from playproof._store import run as names
 from playproof._store.archive import unpack
@@ -41,7 +39,7 @@ def add_to_site(
 
     `note` stands beside their scores and `credit` at the foot. With None, a run keeps the one that it had.
     """
-    with _locked(out):
+    with locked(out):
         rows, files, folders = _present_rows(out), dict[str, bytes](), list[str]()
         for source, prepared in runs:
             folder = _folder_for(out, source, prepared.run, rows, folders)
@@ -81,22 +79,6 @@ def _run_files(out: Path, prepared: PreparedRun, row: IndexRow) -> dict[str, byt
 def _has_our_page(folder: Path) -> bool:
     page = folder / names.PAGE
     return page.is_file() and SIGNATURE.encode() in read_file(page)
-
-
-@contextmanager
-def _locked(out: Path) -> Iterator[None]:
-    """Two commands that add to one site take turns."""
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        lock = os.open(out, os.O_RDONLY | os.O_DIRECTORY)
-    except OSError as error:
-        raise BadInput(f"cannot write {out}: {error.strerror}") from None
-    try:
-        with suppress(OSError):  # Some network file systems have no locks.
-            fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(lock)
 
 
 def _present_rows(out: Path) -> dict[str, IndexRow]:

@@ -8,6 +8,7 @@ from playproof._language.model import Level
 from playproof._language.program import Program
 from playproof._language.types import Fields
 from playproof._page.behaviour import offered_actions
+from playproof._page.levels import searched_length
 from playproof._page.values import ValueTable
 from playproof._prove.values import loaded_start
 from playproof._record.steps import Record
@@ -32,6 +33,7 @@ class PlayableStart:
     state: StateRows
     offered: tuple[int, ...]
     minimum: int | None
+    searched: int | None
     unwinnable: bool
     wins: tuple[KnownWin, ...]
 
@@ -60,6 +62,7 @@ def playable_starts(
             state=rows,
             offered=offered_actions(record, number),
             minimum=next((finding.minimum for finding in findings if finding.minimum is not None), None),
+            searched=next(filter(None, map(searched_length, findings)), None),
             unwinnable=any(finding.verdict == "unwinnable" for finding in findings),
             wins=(*proved, *(win for level, win in recorded if level == number)),
         )

@@ -55,12 +55,16 @@ def level_list(numbers: Iterable[int]) -> str:
 
 
 def sentence(text: str) -> Markup:
-    """Text from a model or a book, escaped, with `backticks` as code and a full position."""
+    """Text from a model or a book, escaped, with `backticks` as code and a full stop."""
     text = " ".join(text.split())
     pieces = re.split(r"`([^`]+)`", text + "." * (text[-1:] not in ".?!"))
     return Markup().join(
         Markup("<code>%s</code>") % piece if index % 2 else piece for index, piece in enumerate(pieces)
     )
+
+
+def first_sentence(text: str) -> str:
+    return re.split(r"(?<=[.!?])\s", text, maxsplit=1)[0]
 
 
 def anchor(moment: Moment) -> str:

@@ -81,7 +81,7 @@ class Explainer:
         if reason.kind == "bound":
             total = sum(weight * need for _, weight, need in reason.terms)
             return (
-                f"Putting right {cells} takes {total} steps of their cycles, "
+                f"Putting right {cells} takes {total} step{'s' * (total != 1)} of their cycles, "
                 f"and no move makes more than {reason.number}.",
                 marks,
             )

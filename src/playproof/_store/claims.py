@@ -113,7 +113,8 @@ class Finding:
     def statement(self) -> str:
         subject = f"{'An altered screen of level' if self.question.screen else 'Level'} {self.question.level}"
         if self.verdict == "winnable":
-            fewest = "" if self.minimum is None else f" in {self.minimum} actions and no fewer"
+            unit = "action" if self.minimum == 1 else "actions"
+            fewest = "" if self.minimum is None else f" in {self.minimum} {unit} and no fewer"
             return f"{subject} can be won{fewest}."
         within = f" within {self.question.within} actions" if self.verdict == "none_within" else ""
         return f"{subject} {'is undecided' if self.verdict == 'unknown' else 'cannot be won'}{within}."

@@ -12,6 +12,8 @@ class GameControls {
     const screen = byId("play-screen");
     screen.onpointerdown = (event) => (this.touched = event.isPrimary && event.button === 0 ? event : null);
     screen.onpointerup = (event) => this.release(event, screen);
+    // Chromium takes a swipe for a fling, and would spend the next tap on stopping it.
+    screen.addEventListener("touchmove", (event) => this.hasArrows && event.preventDefault(), { passive: false });
   }
 
   get buttons() {
@@ -20,6 +22,11 @@ class GameControls {
 
   get hasArrows() {
     return this.offered.some((id) => id in DIRECTIONS);
+  }
+
+  get instructions() {
+    const keys = this.hasArrows ? "Move with the arrow keys, the buttons or a swipe." : this.offered.some((id) => id !== CLICK) && "The buttons are the game’s keys.";
+    return [this.offered.includes(CLICK) && "Click or tap the screen.", keys].filter(Boolean).join(" ");
   }
 
   offer(ids) {

@@ -114,7 +114,9 @@ class ModelGame {
     byId("starts").querySelectorAll("button").forEach((button, at) => button.setAttribute("aria-current", this.data.starts[at] === start));
     for (const grade of document.querySelectorAll("[data-grade-of]")) grade.hidden = +grade.dataset.gradeOf !== start.level;
     const human = start.scene ? null : this.data.humans[start.level];
-    byId("minimum").textContent = start.unwinnable ? "no win" : start.minimum === null ? "unknown" : counted(start.minimum);
+    const fewest = start.minimum ?? start.searched;
+    byId("minimum").textContent = start.unwinnable ? "no win" : fewest === null ? "unknown" : counted(fewest);
+    byId("minimum-kind").textContent = start.minimum === null && start.searched ? "shortest by search" : "fewest, proved";
     byId("human").textContent = human ? counted(human) : "none";
     byId("ending").hidden = true;
   }
@@ -138,11 +140,14 @@ class ModelGame {
   explain(outcome) {
     const { action, fired = [] } = this.turns.at(-1);
     const names = [...new Set(fired), this.data.endings[{ won: "goal", lost: "loss" }[outcome]]].filter(Boolean);
-    const entries = explanations(names, this.sentences);
+    const isOpening = !action && outcome === "playing";
+    const entries = explanations(isOpening ? [this.data.endings.goal].filter(Boolean) : names, this.sentences);
+    if (isOpening) entries.push(element("li", this.controls.instructions));
     if (action && !fired.length) entries.unshift(element("li", "No rule applies, so nothing changes."));
-    if (!action && this.recordedMoves) entries.unshift(element("li", `The count includes ${plural(this.recordedMoves, "move")} of the replay.`));
-    if (!action && this.origin?.reread) entries.unshift(element("li", "The model was wrong at this step, so this state was read from the game’s screen."));
+    if (!action && this.recordedMoves) entries.push(element("li", `The count includes ${plural(this.recordedMoves, "move")} of the replay.`));
+    if (!action && this.origin?.reread) entries.push(element("li", "The model was wrong at this step, so this state was read from the game’s screen."));
     byId("move").textContent = action ? actionName(action) : "Your move";
+    byId("fired-heading").textContent = isOpening ? "The aim" : "Rules that fired";
     byId("fired").replaceChildren(...entries);
   }
 

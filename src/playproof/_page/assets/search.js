@@ -3,6 +3,8 @@
 const MOST_STATES = 600_000;
 const MOST_CLICK_LISTS = 200;
 const MOST_LANDMARKS = 12;
+const SHORTENING_MILLISECONDS = 700;
+const STRETCHES = [64, 32, 16, 8, 6, 4, 3, 2, 1];
 
 /** Short text that is equal for equal values, and only for those. */
 class StateKeys {
@@ -80,7 +82,8 @@ class HintSearch {
     for (const [fields, landmarks, deadline] of passes) {
       const result = this.explore(fields, landmarks, deadline);
       // States that differ only in a counter were merged, so such a pass may have missed a win.
-      if (result.verdict === "win" || (result.verdict === "none" && !fields)) return result;
+      if (result.verdict === "none" && !fields) return result;
+      if (result.verdict === "win") return { verdict: "win", actions: this.shortened(result.actions, Math.min(by(1), performance.now() + SHORTENING_MILLISECONDS)) };
     }
     return { verdict: "unknown" };
   }
@@ -116,10 +119,25 @@ class HintSearch {
   /** The way to a node, and then the rest of a known win that passed through a state like it, if that wins. */
   winThrough(node) {
     const ending = this.endings.get(this.keys.of(node.state, this.fields));
-    const actions = ending ? [...pathTo(node), ...ending] : [];
-    let state = this.start;
+    return ending ? this.winning(this.start, [...pathTo(node), ...ending]) : null;
+  }
+
+  /** The actions up to the one that wins, or null if none does. */
+  winning(state, actions) {
     const last = actions.findIndex((action) => this.model.outcome((state = this.model.step(state, action))) === "won");
     return last < 0 ? null : actions.slice(0, last + 1);
+  }
+
+  /** A recorded win has its player's experiments in it, so each stretch that the win can do without is dropped. */
+  shortened(actions, deadline) {
+    for (const length of STRETCHES) {
+      for (let at = 0, state = this.start; at + length < actions.length && performance.now() < deadline; ) {
+        const rest = this.winning(state, actions.slice(at + length));
+        if (rest) actions = [...actions.slice(0, at), ...rest];
+        else state = this.model.step(state, actions[at++]);
+      }
+    }
+    return actions;
   }
 
   moves(state) {
