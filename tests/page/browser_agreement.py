@@ -2,7 +2,8 @@
 
     python tests/page/browser_agreement.py [--random STEPS] RUN...
 
-A RUN is a run folder, an archive, or a recording whose model has the same name and ends in `.py`.
+A RUN is a run folder, an archive, a game's folder in a gallery, or a recording whose model has the same
+name and ends in `.py`.
 """
 
 import argparse
@@ -15,6 +16,7 @@ from pathlib import Path
 from page_driver import chromium
 
 from playproof._check.levels import levels_of
+from playproof._gallery.entries import stored_files
 from playproof._inputs import open_record
 from playproof._language.model import load
 from playproof._page.behaviour import offered_actions
@@ -24,6 +26,7 @@ from playproof._page.starts import state_rows
 from playproof._page.to_javascript import model_script
 from playproof._page.values import ValueTable
 from playproof._record.steps import CLICK_ID, RESET, Action, Outcome
+from playproof._store.folder import parse_run
 
 _PLAY = """
 function checksum(pixels) {
@@ -118,7 +121,8 @@ def _random_player(model, offered, chance):
 
 
 def model_and_record(path):
-    run = open_record(path)
+    is_in_gallery = any(path.glob("*.xz"))
+    run = parse_run(stored_files(path), str(path), print) if is_in_gallery else open_record(path)
     return run.model or path.with_name(f"{path.name.split('.')[0]}.py").read_text(), run.record
 
 

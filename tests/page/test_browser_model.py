@@ -11,14 +11,17 @@ from test_agreement import library_value, random_calls
 from test_library import noise
 
 import playproof.model
+from playproof._gallery.entries import store
 from playproof._language import tree
 from playproof._language.model import load
 from playproof._language.module import library
 from playproof._language.to_python import Runner
 from playproof._page.to_javascript import definitions, model_script, name_of
 from playproof._page.values import ValueTable
+from playproof._store.folder import run_files
 
-GALLERY = sorted(model.parent for model in Path(__file__).parents[2].glob("gallery/*/model.py"))
+RECORDINGS = Path(__file__).parents[2].glob("gallery/*/recording.*")
+SMALLEST_IN_GALLERY = [path.parent for path in sorted(RECORDINGS, key=lambda path: path.stat().st_size)[:3]]
 
 
 def wrong_calls(browser, calls):
@@ -60,8 +63,9 @@ def test_the_library_agrees(browser):
     assert wrong_calls(browser, calls) == []
 
 
-def test_the_demo_agrees(browser, demo_run):
-    source, record = model_and_record(demo_run)
+def test_the_demo_agrees_as_a_gallery_keeps_it(browser, demo_run, tmp_path):
+    store(run_files(demo_run), tmp_path)
+    source, record = model_and_record(tmp_path)
     found = compare(browser, source, record, random_steps=20)
     assert (found.differences, found.recorded) == ([], len(record.plays[0].steps))
 
@@ -77,8 +81,8 @@ def test_a_model_that_differs_is_caught(browser):
     assert found.differences[0] == "play 1, level 1, recorded step 1: screen, state"
 
 
-@pytest.mark.parametrize("folder", GALLERY, ids=lambda folder: folder.name)
-def test_each_gallery_model_agrees(browser, folder):
+@pytest.mark.parametrize("folder", SMALLEST_IN_GALLERY, ids=lambda folder: folder.name)
+def test_a_gallery_model_agrees(browser, folder):
     """A sample. `python tests/page/browser_agreement.py gallery/*/` compares every step."""
-    found = compare(browser, *model_and_record(folder), random_steps=4, most_recorded=8)
+    found = compare(browser, *model_and_record(folder), random_steps=10, most_recorded=20)
     assert found.recorded > 0 and found.differences == []

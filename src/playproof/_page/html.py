@@ -128,6 +128,7 @@ def _environment() -> Environment:
         "anchor": wording.anchor,
         "counted": wording.count,
         "first_sentence": wording.first_sentence,
+        "game_title": wording.game_title,
         "highlighted": wording.highlighted,
         "level_list": wording.level_list,
         "png": png_url,

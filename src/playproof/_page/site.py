@@ -42,7 +42,7 @@ def add_to_site(
     with locked(out):
         rows, files, folders = _present_rows(out), dict[str, bytes](), list[str]()
         for source, prepared in runs:
-            folder = _folder_for(out, source, prepared.run, rows, folders)
+            folder = _folder_for(out, source, prepared, rows, folders)
             old = rows.get(folder)
             row = replace(
                 index_row(prepared, folder),
@@ -104,10 +104,15 @@ def _published(folder: Path) -> tuple[Run, dict[str, bytes]] | None:
         return None
 
 
-def _folder_for(out: Path, source: str, run: Run, rows: dict[str, IndexRow], taken: Sequence[str]) -> str:
+def _folder_for(
+    out: Path, source: str, prepared: PreparedRun, rows: dict[str, IndexRow], taken: Sequence[str]
+) -> str:
     """The folder that this run was published in before, or else a new one."""
+    run = prepared.run
     for row in rows.values():
         if row.game == run.about.game and row.folder not in taken:
+            if read_file(out / row.folder / names.ARCHIVE) == prepared.archive:
+                return row.folder
             old = _published(out / row.folder)
             if old and _continues(run, old[0]) and (row.source in (source, "") or old[0].model == run.model):
                 return row.folder

@@ -67,6 +67,13 @@ def first_sentence(text: str) -> str:
     return re.split(r"(?<=[.!?])\s", text, maxsplit=1)[0]
 
 
+def game_title(game: str) -> Markup:
+    """The service ends a game's id with its version, which is set apart."""
+    if found := re.fullmatch(r"(.+)(-[0-9a-f]{8})", game):
+        return Markup('%s<span class="version">%s</span>') % found.groups()
+    return escape(game)
+
+
 def anchor(moment: Moment) -> str:
     return "#" + f"play-{moment[0]}-" * (moment[0] > 1) + f"step-{moment[1]}"
 
