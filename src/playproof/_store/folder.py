@@ -42,17 +42,17 @@ def run_files(path: Path) -> dict[str, bytes]:
 
 
 def parse_run(files: Mapping[str, bytes], place: str, warn: Warn) -> Run:
-    return assemble_run(files, place, lambda data, name, _: parse_recording(data, name, warn=warn).plays)
-
-
-def read_run(path: Path, warn: Warn) -> Run:
-    run = parse_run(run_files(path), str(path), warn)
+    run = assemble_run(files, place, lambda data, name, _: parse_recording(data, name, warn=warn).plays)
     # In a run by an older playproof, only a stale proof still shows which model the learner wrote.
     is_unsigned = run.about.author == names.LEARNER and run.about.learned_sha256 is None
     if is_unsigned and run.stored_proof and (found := _PROVED_MODEL.search(run.stored_proof.lean)):
         signed = replace(run, about=replace(run.about, learned_sha256=found[1]))
         return run if signed.author == run.author else signed
     return run
+
+
+def read_run(path: Path, warn: Warn) -> Run:
+    return parse_run(run_files(path), str(path), warn)
 
 
 def written_by(author: str, model: str, run: Run) -> Run:
