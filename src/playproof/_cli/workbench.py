@@ -47,7 +47,8 @@ Actions = Annotated[
     list[str],
     typer.Argument(
         metavar="ACTION...",
-        help="As in `1 4x3 6,10,20 reset`; `plan` for the last plan; `rest` for what the last batch left.",
+        help="As in `1 4x3 6,10,20 reset`; `{SNIPPET}` to click the box that the model's code gives; "
+        "`plan` for the last plan; `rest` for what the last batch left.",
     ),
 ]
 

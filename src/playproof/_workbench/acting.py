@@ -7,6 +7,7 @@ from playproof._errors import BadInput, FalseClaim
 from playproof._games.game import Refused
 from playproof._record.steps import RESET, Action, Outcome, Step
 from playproof._workbench import views
+from playproof._workbench.aiming import SNIPPET, read_aimed_batch
 from playproof._workbench.assessing import Assessment
 from playproof._workbench.bookkeeping import Bookkeeper
 from playproof._workbench.live_run import LiveRun
@@ -24,7 +25,7 @@ class _Interruption(NamedTuple):
     remark: str
 
 
-def batch_of(live: LiveRun, actions: str) -> tuple[Action, ...]:
+def batch_of(live: LiveRun, actions: str, found: Assessment | None) -> tuple[Action, ...]:
     """Written actions, or `plan` for the last plan, or `rest` for what the last batch left unsent."""
     match actions.strip():
         case "plan" if not live.notes.plan:
@@ -35,7 +36,11 @@ def batch_of(live: LiveRun, actions: str) -> tuple[Action, ...]:
             raise BadInput("the last batch left nothing unsent")
         case "rest":
             return live.unsent
-    return read_batch(actions)
+    if not SNIPPET.search(actions):
+        return read_batch(actions)
+    if found is None or live.run.model is None:
+        raise BadInput("a click in braces needs a model that runs; save one with `write`")
+    return read_aimed_batch(actions, live.run.model, found.position)
 
 
 @dataclass
@@ -51,7 +56,7 @@ class BatchSender:
         live = self.live
         self._pass_gate()
         batch, first, offered = (
-            batch_of(live, actions),
+            batch_of(live, actions, self.found),
             len(live.play.steps),
             live.play.latest.available_actions,
         )

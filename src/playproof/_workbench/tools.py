@@ -62,6 +62,7 @@ class Tools:
     def act(self, actions: str) -> Reply:
         """Send actions, as in "1 4x3 6,10,20 reset": key 1, key 4 thrice, a click at x 10 y 20, a reset.
 
+        "{state.pegs[2]}" clicks the Box, pixel (x, y) or tuple of those that the snippet in braces gives.
         "plan" sends the last plan, and "rest" what the last batch left unsent. Every action sent is charged.
         The batch stops at the first step that the model gets wrong, at a level change and at a loss. Nothing
         is sent while a rule, law or goal is false on the record, unless the gate is off.
@@ -81,7 +82,8 @@ class Tools:
         line with the rules that fire and the fields that change. `show` adds views of where it ends.
         """
         source, moment = self._source(), find_moment(self.live.run.record, step, level)
-        return probing.predict(source, moment, self._at(moment), batch_of(self.live, actions), show)
+        found = self._at(moment)
+        return probing.predict(source, moment, found, batch_of(self.live, actions, found), show)
 
     def eval(
         self, code: str, step: int | None = None, level: int | None = None, frame: int | None = None
