@@ -4,14 +4,14 @@ import time
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from playproof._audit.deciding import run_until
 from playproof._audit.engine import Engine, Fingerprint
-from playproof._audit.entering import Entrance
+from playproof._audit.entering import Entrance, draw
 from playproof._audit.exploring import action_ids, doubts, fingerprint
 from playproof._audit.findings import Agreement, EngineFault, ModelComparison, Route
 from playproof._audit.graph import BudgetSpent, Edge, Graph, Reductions, Vertex, Widened
@@ -179,15 +179,16 @@ class _Product:
         """Where drawing changes nothing, a state has one screen however it was come to."""
         if isinstance(after.target, EngineFault):
             raise GameFault(after.target)
-        is_fixed = isinstance(after.target, Vertex) and self.graph.reductions.skips_drawing
-        if (screen := self._screens.get(self._place(after)) if is_fixed else None) is None:
-            seen, read = self.graph.observe(node, edge.action, spent, self._watched)
-            self._watch(read)
-            before = replace(self.graph.engine.approach[-1], frames=(node.screen or b"",))
-            screen = Step(1, before, edge.action, seen).settled
-            if is_fixed:
-                self._screens[self._place(after)] = screen
-        return screen
+        graph, engine, route = self.graph, self.graph.engine, node.route + bytes(edge.action)
+        if isinstance(after.target, Vertex) and graph.reductions.skips_drawing:
+            if (place := self._place(after)) not in self._screens:
+                see = partial(draw, engine.game, route)
+                self._screens[place], read = graph.look(after.target, after.spent, self._watched, see)
+                self._watch(read)
+            return self._screens[place]
+        seen, read = graph.look(node, spent, self._watched, partial(engine.play, edge.action, route))
+        self._watch(read)
+        return Step(1, replace(engine.approach[-1], frames=(node.screen or b"",)), edge.action, seen).settled
 
     def _predictions(self, state: Fields, edge: Edge) -> dict[Fields, Action]:
         """The model may tell apart clicks that the engine does not."""

@@ -10,6 +10,7 @@ from playproof._audit.sandbox import START_SECONDS, GameFault, guarded
 from playproof._errors import BadInput
 from playproof._games.engine import perform, screen_of
 from playproof._games.hosted import Build
+from playproof._record.screens import Screen
 from playproof._record.steps import RESET, Action, Observation
 
 _NO_WAY = "the game could not be brought to this level"
@@ -43,6 +44,11 @@ def act(game: ARCBaseGame, action: Action, route: bytes) -> Observation:
     return guarded(route, perform, game, action)
 
 
+def draw(game: ARCBaseGame, route: bytes) -> Screen:
+    """The frame that the engine would draw now."""
+    return guarded(route, lambda: screen_of(game.camera.render(game.current_level.get_sprites())))
+
+
 def open_game(entry: Entrance) -> tuple[ARCBaseGame, Observation]:
     os.environ.pop("ONLY_RESET_LEVELS", None)
     try:
@@ -69,8 +75,7 @@ def enter(entry: Entrance) -> tuple[ARCBaseGame, list[Observation]]:
     if entry.first > 1:
         guarded(b"", game.set_level, entry.first - 1)
         game._score = entry.first - 1
-        screen = guarded(b"", lambda: screen_of(game.camera.render(game.current_level.get_sprites())))
-        opening = replace(opening, frames=(screen,), levels_completed=entry.first - 1)
+        opening = replace(opening, frames=(draw(game, b""),), levels_completed=entry.first - 1)
     seen = [opening]
     try:
         seen += (act(game, action, b"") for action in entry.lead_in)

@@ -6,7 +6,7 @@ kept at its first value, as long as every later value gives the same result or e
 """
 
 import time
-from collections.abc import Collection, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -19,7 +19,7 @@ from playproof._audit.heap import Heap, HeapState
 from playproof._audit.sandbox import GameFault
 from playproof._audit.symbolic import Region, Symbolic, Tabulation, Unknown, first, subtract
 from playproof._record.screens import SIDE, Screen
-from playproof._record.steps import CLICK_ID, Action, Observation, Outcome
+from playproof._record.steps import CLICK_ID, Action, Outcome
 
 COUNTER_VALUES = 4096
 PIXEL = Tabulation(range(SIDE))
@@ -156,10 +156,10 @@ class Graph:
                 self._distrust()
             child.snapshot = snapshot
 
-    def observe(
-        self, node: Vertex, action: Action, spent: tuple[int, ...], watched: Collection[int]
-    ) -> tuple[Observation, set[int]]:
-        """What a player sees of an action, and which counters beside the `watched` were read for it."""
+    def look[R](
+        self, node: Vertex, spent: tuple[int, ...], watched: Collection[int], see: Callable[[], R]
+    ) -> tuple[R, set[int]]:
+        """What `see` gives with the game in this state, and which counters beside the `watched` it read."""
         self._load(node)
         counts = {}
         for axis, (counter, used) in enumerate(zip(self.counters, spent)):
@@ -167,18 +167,16 @@ class Graph:
             if axis not in watched:
                 counts[axis] = Unknown(min(used, COUNTER_VALUES - 1), counter.table.everything)
                 counter.holder[counter.name] = Symbolic(counts[axis], counter.table)
+        everything = (1 << COUNTER_VALUES) - 1
         try:
-            seen = self.engine.play(action, node.route + bytes(action))
+            return see(), {axis for axis, count in counts.items() if count.alike != everything}
         except GameFault:
             if not counts:
                 raise
-            return self.observe(node, action, spent, range(len(spent)))[0], set(counts)
         finally:
             if self.engine.outcome() == Outcome.WON:
                 self.restart()
-        return seen, {
-            axis for axis, count in counts.items() if count.alike != self.counters[axis].table.everything
-        }
+        return self.look(node, spent, range(len(spent)), see)[0], set(counts)
 
     def barred(self, edge: Edge) -> set[int]:
         """The counters whose values decide whether this action ends the level."""
