@@ -4,11 +4,13 @@
 
 Each game's result is kept in DIR, so a run that was cut short goes on where it stopped. The games are
 taken in a fixed random order, so the first K are a fair sample. `--only none` just prints the totals so far.
+Both searches stop a level at its first win, so only the minima that were settled by then are counted.
 """
 
 import argparse
 import copy
 import json
+import signal
 import time
 import zlib
 from collections import Counter, deque
@@ -20,6 +22,7 @@ from arcengine import ActionInput, ARCBaseGame, GameAction, GameState
 import playproof
 from playproof._child import Child
 from playproof._games.find import list_games
+from playproof._store.folder import write_file
 
 PLAIN = (int, float, str, tuple, list, set, frozenset, dict, type(None))
 ENGINE_FIELDS = ARCBaseGame.__annotations__.keys()
@@ -67,22 +70,37 @@ def plain_search(game, seconds):
     return {"verdict": "unwinnable", "length": None}
 
 
-def plain_levels(source, seconds):
-    levels = []
-    for index in range(len(source.build(0)._levels)):
-        game = source.build(0)
-        game.perform_action(ActionInput(id=GameAction.RESET), raw=True)
-        game.set_level(index)
-        levels.append(plain_search(game, seconds))
-    return levels
+def plain_level(source, index, seconds):
+    signal.setitimer(signal.ITIMER_PROF, seconds + 5)  # A game that hangs ends this process.
+    game = source.build(0)
+    game.perform_action(ActionInput(id=GameAction.RESET), raw=True)
+    game.set_level(index)
+    began = time.process_time()
+    return plain_search(game, seconds) | {"seconds": time.process_time() - began}
+
+
+def count_levels(source):
+    return len(source.build(0)._levels)
 
 
 def by_plain_search(source, seconds):
-    from audit_reach import plain_levels  # A child process cannot find it in __main__.
+    import audit_reach  # A child process cannot find these functions in __main__.
 
     with Child(source.id, memory_bytes=4 << 30) as child:
-        child.call(exec, f"import sys; sys.path.append({str(Path(__file__).parent)!r})", seconds=600)
-        return child.call(plain_levels, source, seconds, seconds=86_400)
+
+        def call(function, *arguments):
+            child.call(exec, f"import sys; sys.path.append({str(Path(__file__).parent)!r})", seconds=600)
+            return child.call(function, source, *arguments, seconds=3600)
+
+        levels = []
+        for index in range(call(audit_reach.count_levels)):
+            try:
+                levels.append(call(audit_reach.plain_level, index, seconds))
+            except playproof.BadInput as error:
+                levels.append(
+                    {"verdict": "unknown", "length": None, "seconds": seconds, "reason": str(error)}
+                )
+        return levels
 
 
 def by_audit(source, seconds):
@@ -96,7 +114,7 @@ def by_audit(source, seconds):
             "reason": level.reason,
             "faults": [fault.message for fault in level.faults],
         }
-        for level in playproof.audit(source.build.path, seconds=seconds).levels
+        for level in playproof.audit(source.build.path, seconds=seconds, first_win=True).levels
     ]
 
 
@@ -109,17 +127,24 @@ def contradicts(ours, theirs):
 
 
 def report(sources, out):
-    kept = {
-        source.id: [json.loads(file.read_text()) for file in files]
-        for source in sources
-        if all(map(Path.exists, files := [out / f"{source.id}.{name}.json" for name in SEARCHES]))
-    }
-    pairs = [(game, n, *pair) for game, both in kept.items() for n, pair in enumerate(zip(*both), 1)]
-    print(f"{len(kept)} of {len(sources)} games, {len(pairs)} levels")
-    print("plain:", dict(Counter(plain["verdict"] for _, _, plain, _ in pairs)))
-    print("audit:", dict(Counter(ours["verdict"] for *_, ours in pairs)))
-    print("minima established:", sum(ours["minimum"] is not None for *_, ours in pairs))
-    print("contradictions:", [(game, n) for game, n, plain, ours in pairs if contradicts(ours, plain)])
+    plain, ours = (
+        {
+            (source.id, number): level
+            for source in sources
+            if (file := out / f"{source.id}.{name}.json").exists()
+            for number, level in enumerate(json.loads(file.read_text()), 1)
+        }
+        for name in SEARCHES
+    )
+    for name, levels in zip(SEARCHES, (plain, ours)):
+        games, seconds = {game for game, _ in levels}, sum(level["seconds"] for level in levels.values())
+        verdicts = dict(Counter(level["verdict"] for level in levels.values()))
+        print(f"{name}: {len(games)} of {len(sources)} games, {verdicts}, {seconds:.0f} s of CPU")
+    both = sorted(plain.keys() & ours.keys())
+    unknown = [sum(levels[place]["verdict"] == "unknown" for place in both) for levels in (plain, ours)]
+    print(f"Of the {len(both)} levels that both tried, unknown: plain {unknown[0]}, audit {unknown[1]}")
+    print("Minima established:", sum(ours[place]["minimum"] is not None for place in both))
+    print("Contradictions:", [place for place in both if contradicts(ours[place], plain[place])])
 
 
 def main():
@@ -132,14 +157,16 @@ def main():
     parser.add_argument("--first", type=int, help="take only so many games")
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
-    sources = sorted(list_games(options.games), key=lambda source: zlib.crc32(source.id.encode()))[
-        : options.first
-    ]
+    shuffled = sorted(list_games(options.games), key=lambda source: zlib.crc32(source.id.encode()))
+    sources = shuffled[: options.first]
 
     def run(source):
         for name in (name for name in SEARCHES if options.only in (None, name)):
             if not (file := options.out / f"{source.id}.{name}.json").exists():
-                file.write_text(json.dumps(SEARCHES[name](source, options.seconds)))
+                try:
+                    write_file(file, json.dumps(SEARCHES[name](source, options.seconds)).encode())
+                except playproof.BadInput as error:
+                    print(f"{source.id} was left out of {name}: {error}")
 
     with ThreadPoolExecutor(options.jobs) as pool:
         list(pool.map(run, sources))

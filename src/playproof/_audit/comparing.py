@@ -58,11 +58,16 @@ class _Watched(Exception):
     """A counter that was left out of the key is drawn or compared, so the search must start again."""
 
 
-def compare_at(hosts: Hosts, entry: Entrance, model: str, seconds: float) -> Compared:
-    """A difference counts only if a fresh game bears it out."""
+def compare_at(
+    hosts: Hosts, entry: Entrance, model: str, seconds: float, *, lenient: bool = False
+) -> Compared:
+    """A difference counts only if a fresh game bears it out.
+
+    If `lenient`, the model may show what the sprites do where a display draws over them.
+    """
     try:
         twin = hosts.call(fingerprint, entry)
-        found = hosts.call(_compare, entry, model, max(seconds, _LEAST_SECONDS), twin)
+        found = hosts.call(_compare, entry, model, max(seconds, _LEAST_SECONDS), twin, lenient)
         if (route := found.comparison.actions) is not None:
             played = replay(hosts, entry, route)
             if played.actions != route or (*played.screens[-1:], *played.outcomes[-1:]) != found.seen:
@@ -76,7 +81,7 @@ def _unfinished(reason: str) -> Compared:
     return Compared(ModelComparison("unfinished", 0, 0, reason))
 
 
-def _compare(entry: Entrance, source: str, seconds: float, twin: Fingerprint) -> Compared:
+def _compare(entry: Entrance, source: str, seconds: float, twin: Fingerprint, lenient: bool) -> Compared:
     """`twin` is the `fingerprint` of the same entry in another fork."""
     deadline = time.process_time() + seconds
     engine = Engine(entry)
@@ -88,7 +93,7 @@ def _compare(entry: Entrance, source: str, seconds: float, twin: Fingerprint) ->
     reductions = Reductions(sampler.counters(), hides_displays=False, skips_drawing=not engine.draws_action)
     while True:
         with suppress(Widened):
-            product = _Product(Graph(engine, reductions, deadline), model, level, start)
+            product = _Product(Graph(engine, reductions, deadline), model, level, start, lenient)
             result = product.search()
             if result.comparison.verdict == "exhaustive" and (found := doubts(product.graph, own, twin)):
                 return product.ending("unfinished", f"they agree, but states may be missing: {found[0]}")
@@ -96,9 +101,9 @@ def _compare(entry: Entrance, source: str, seconds: float, twin: Fingerprint) ->
 
 
 class _Product:
-    def __init__(self, graph: Graph, model: Model, level: Level, start: Fields) -> None:
+    def __init__(self, graph: Graph, model: Model, level: Level, start: Fields, lenient: bool) -> None:
         self.graph, self._model, self._board, self._start = graph, model, level.board, start
-        self._by_target = ignores_coordinates(model.program)
+        self._by_target, self._lenient = ignores_coordinates(model.program), lenient
         self._watched: set[int] = set()
         self._screens: dict[Hashable, Screen] = {}
         self._drawing = lru_cache(1024)(lambda state: model.draw(level.board, state))
@@ -199,7 +204,16 @@ class _Product:
 
     def _judged(self, position: TimedState, state: Fields, screen: Screen) -> Pair:
         drawing, predicted = trusted(self._drawing, state), trusted(self._model.outcome, self._board, state)
-        return Pair(position, state, screen, mismatch(drawing, screen, predicted, _outcome(position)))
+        shown = self._uncovered(position, _over(drawing, screen), screen) if self._lenient else screen
+        return Pair(position, state, screen, mismatch(drawing, shown, predicted, _outcome(position)))
+
+    def _uncovered(self, position: TimedState, drawn: Screen, screen: Screen) -> Screen:
+        """The screen, less what displays draw over the pixels that the model has right beneath them."""
+        if drawn == screen or not isinstance(node := position.target, Vertex):
+            return drawn
+        see = partial(draw, self.graph.engine.game, node.route, displays=False)
+        bare, _ = self.graph.look(node, position.spent, range(len(position.spent)), see)
+        return bytes(under if under == ours else over for over, under, ours in zip(screen, bare, drawn))
 
 
 def _outcome(position: TimedState) -> Outcome:

@@ -12,7 +12,7 @@ from playproof._audit.guiding import Guide
 from playproof._audit.spaces import (
     TimedState,
     edges_without,
-    is_affordable,
+    end_of,
     is_full,
     is_win,
     timed,
@@ -64,7 +64,7 @@ class Decision:
             if isinstance(result, OutOfBudget):
                 return
             if self.unaffordable is None and isinstance(result, Found):
-                if not is_affordable(self._graph, result.actions):
+                if not is_win(end_of(self._graph, result.actions)):
                     self.unaffordable = result.actions
                     self._start_counters()
                     continue

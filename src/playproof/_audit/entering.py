@@ -1,5 +1,6 @@
 """A fresh game, brought to the start of a level by the engine's own means."""
 
+import copy
 import os
 from dataclasses import dataclass, replace
 
@@ -44,9 +45,13 @@ def act(game: ARCBaseGame, action: Action, route: bytes) -> Observation:
     return guarded(route, perform, game, action)
 
 
-def draw(game: ARCBaseGame, route: bytes) -> Screen:
+def draw(game: ARCBaseGame, route: bytes, *, displays: bool = True) -> Screen:
     """The frame that the engine would draw now."""
-    return guarded(route, lambda: screen_of(game.camera.render(game.current_level.get_sprites())))
+    camera = game.camera
+    if not displays:
+        camera = copy.copy(camera)
+        camera._interfaces = []
+    return guarded(route, lambda: screen_of(camera.render(game.current_level.get_sprites())))
 
 
 def open_game(entry: Entrance) -> tuple[ARCBaseGame, Observation]:

@@ -114,7 +114,7 @@ def _fill(found: Exploration, graph: Graph, options: AuditOptions) -> None:
     slot = min(_PROBING_SHARE * seconds, 2.0) / 2
     graph.deadline = time.process_time() + 2 * slot
     if late := probing.late_fault(graph, time.process_time() + slot):
-        found.faults.append(EngineFault("hang", "", late))
+        found.faults.append(late)
     plays = [(found.answer.win or ())[:-1], *(route for route, _ in found.samples[1:4])]
     with suppress(BudgetSpent):
         found.leaks = probing.leaks(graph, plays, time.process_time() + slot)

@@ -16,7 +16,7 @@ from playproof._audit import goals
 from playproof._audit.engine import Engine, Unfinished, digest, is_generator
 from playproof._audit.findings import EngineFault
 from playproof._audit.heap import Heap, HeapState
-from playproof._audit.sandbox import GameFault
+from playproof._audit.sandbox import ENDLESS_ACTION, GameFault
 from playproof._audit.symbolic import Region, Symbolic, Tabulation, Unknown, first, subtract
 from playproof._record.screens import SIDE, Screen
 from playproof._record.steps import CLICK_ID, Action, Outcome
@@ -27,7 +27,7 @@ EVERY_CLICK: Region = (PIXEL.everything, PIXEL.everything)
 
 _MOST_RUNS_FOR_COUNTERS = 12
 _STEPS_BETWEEN_LEVEL_CHECKS = 251
-_LOSS_WITHOUT_END = EngineFault("hang", "")
+_LOSS_WITHOUT_END = EngineFault("hang", ENDLESS_ACTION)
 
 
 class Widened(Exception):

@@ -179,7 +179,14 @@ class _LevelJudge:
                 Exhibit("What the model draws", "After the same play.", (compared.drawn,), marked=marked),
             ]
         self._audit = replace(audit, model=comparison)
-        if is_open and comparison.verdict != "differs":
+        if is_open and comparison.verdict == "differs":
+            # An animation that the model leaves out says nothing against its rules.
+            left = self._end - hosts.seconds - ruling_seconds
+            again = compare_at(hosts, self._chain, model, left, lenient=True).comparison
+            if is_open := again.verdict != "differs" and again.states > 0 and again.steps >= comparison.steps:
+                note = f"The model differs only where a display covers it, on {counted(again.steps, 'step')}."
+                self._audit = replace(self._audit, notes=(note,))
+        if is_open:
             with suppress(GameFault, BadInput):
                 self._let_model_decide(model, ruling_seconds)
 
@@ -206,7 +213,7 @@ class _LevelJudge:
         assert self._audit.model
         reason += ", though a shorter play may differ too"
         comparison = replace(self._audit.model, verdict="differs", reason=reason, actions=route)
-        self._audit = replace(self._audit, model=comparison)
+        self._audit = replace(self._audit, model=comparison, notes=())
         screens = self._referee.play(route).screens
         self._exhibits.append(Exhibit("The game parts from the model", reason, screens, route))
 
@@ -237,7 +244,7 @@ class _LevelJudge:
             dead_ends=dead_ends,
             random_play=found.random_play,
             budget=found.budget,
-            notes=tuple(_notes(audit, found.budget)),
+            notes=(*audit.notes, *_notes(audit, found.budget)),
             faults=tuple(referee.faults.values()),
         )
 

@@ -10,7 +10,7 @@ from playproof._audit.findings import EngineFault, Route
 from playproof._audit.graph import Graph, Vertex
 from playproof._audit.heap import HeapState
 from playproof._audit.sandbox import GameFault, pack, unpack
-from playproof._audit.spaces import TimedState, is_win, timed, until, untimed
+from playproof._audit.spaces import TimedState, end_of, is_win, timed, until, untimed
 from playproof._plan import Found, Search
 from playproof._record.steps import RESET, Outcome
 
@@ -95,8 +95,8 @@ def _win_after_reset(graph: Graph, route: Route, moment: float) -> Route | None:
     return result.actions if isinstance(result, Found) else None
 
 
-def late_fault(graph: Graph, moment: float) -> Route | None:
-    """A play that runs a counter out, where that was seen to go wrong."""
+def late_fault(graph: Graph, moment: float) -> EngineFault | None:
+    """With a play that runs a counter out, where that was seen to go wrong."""
     edges = (edge for node in graph.nodes.values() for edge in node.edges or ())
     if not any(isinstance(ending, EngineFault) for edge in edges for _, ending in edge.bars):
         return None
@@ -110,7 +110,9 @@ def late_fault(graph: Graph, moment: float) -> Route | None:
         estimate=lambda state: -1e9 if is_late_fault(state) else -2 * sum(state.spent),
     )
     result = Search(space, "best").run(until(moment))
-    return result.actions if isinstance(result, Found) else None
+    if isinstance(result, Found) and isinstance(fault := end_of(graph, result.actions), EngineFault):
+        return replace(fault, actions=result.actions)
+    return None
 
 
 def exits(graph: Graph, win: Route, moment: float) -> list[Route]:

@@ -24,6 +24,7 @@ MEMORY_BYTES = 3 << 30
 ACTION_SECONDS, START_SECONDS = 3, 20
 WAIT_SECONDS = 30
 """On the clock, for a game that sleeps and so uses no CPU."""
+ENDLESS_ACTION = "the action never ends: step() ran 1,000 times without calling complete_action()"
 
 _TICK_SECONDS = 0.25
 _HEADER = struct.Struct("QI?")  # How many calls have begun, the length of their route, and whether one runs.
@@ -112,7 +113,7 @@ def _diagnose(error: BaseException, seconds: int) -> tuple[FaultKind, str]:
     if isinstance(error, BadInput):
         return "frame", str(error)
     if error.args == ("Action took too many frames",):
-        return "hang", "the action never ends: step() ran 1,000 times without calling complete_action()"
+        return "hang", ENDLESS_ACTION
     return "exception", f"{type(error).__name__}: {error!s:.300}{place}"
 
 

@@ -70,14 +70,14 @@ def cross(edge: Edge, spent: tuple[int, ...]) -> TimedState:
     return TimedState(edge.target, tuple(map(add, spent, edge.spends)))
 
 
-def is_affordable(graph: Graph, route: Route) -> bool:
-    """Whether a win with the counters stopped is still one with them running."""
+def end_of(graph: Graph, route: Route) -> Target:
+    """Where a play through the graph ends with the counters running, which may cut it short."""
     position = TimedState(graph.start, (0,) * len(graph.counters))
     for action in route:
         if not isinstance(node := position.target, Vertex):
-            return False
-        position = cross(next(edge for edge in graph.edges(node) if edge.action == action), position.spent)
-    return is_win(position.target)
+            break
+        position = cross(next(edge for edge in node.edges or () if edge.action == action), position.spent)
+    return position.target
 
 
 def is_win(target: Target) -> bool:
