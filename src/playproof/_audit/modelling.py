@@ -1,6 +1,6 @@
 """The author's model at the start of a level, and what it says where the engine is too large to search."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from math import ceil
@@ -13,6 +13,9 @@ from playproof._errors import BadInput
 from playproof._language.model import Level, Model, load
 from playproof._language.types import Fields
 from playproof._plan import Exhausted, Found, Limits, plan
+from playproof._plan.cyclic import puzzle_of
+from playproof._plan.linear import cheapest
+from playproof._plan.moves import Moves, as_action
 from playproof._plan.structure import cyclic_of
 from playproof._prove.decide import Decider
 from playproof._prove.effort import ASKED, Effort
@@ -59,7 +62,9 @@ def rule_on(entry: Entrance, source: str, seconds: float) -> Ruling:
         return ruling
     with suppress(GameFault):  # It ran out of time.
         if cyclic_of(model.program):
-            ruling = guarded(b"", _by_algebra, model, level, start, limits, seconds=ceil(seconds / 2))
+            ruling = guarded(
+                b"", _by_algebra, model, level, start, offered, limits, seconds=ceil(seconds / 2)
+            )
         if not ruling.is_settled or any(action.id not in offered for action in ruling.win or ()):
             ruling = Ruling()
             result = guarded(b"", plan, model, level, start, offered, limits, seconds=ceil(seconds))
@@ -70,7 +75,14 @@ def rule_on(entry: Entrance, source: str, seconds: float) -> Ruling:
     return ruling
 
 
-def _by_algebra(model: Model, level: Level, start: Fields, limits: Limits) -> Ruling:
+def _by_algebra(model: Model, level: Level, start: Fields, offered: Iterable[int], limits: Limits) -> Ruling:
+    """The prover's minima take long, since they come with an argument for Lean, so elimination goes first."""
+    shape, moves = cyclic_of(model.program), Moves(model, level.board, offered)(start)
+    puzzle = puzzle_of(model, shape, level.board, start, moves) if shape else None
+    if puzzle and (ways := cheapest(puzzle)):
+        route = tuple(as_action(move) for move, count in zip(moves, ways[0]) for _ in range(count))
+        if model.wins(level.board, model.run(level, start, route)):
+            return Ruling(route, is_settled=True)
     effort = Effort(0, ASKED.reason_nodes, limits)
     finding = Decider([Theory((), model)], level, start, effort).decide(Question(1))
     marked = bytes(

@@ -8,6 +8,7 @@ from math import inf
 
 from playproof._language.model import Aimed, Model
 from playproof._language.types import Fields, as_ints
+from playproof._plan.linear import cheapest
 from playproof._plan.results import Exhausted, OutOfBudget
 from playproof._plan.structure import Cyclic
 
@@ -57,6 +58,8 @@ def puzzle_of(
 
 def fewest(puzzle: CyclicPuzzle, deadline: float = inf) -> tuple[int, ...] | Exhausted | OutOfBudget:
     """How often to play each move. If the solver tires while improving on a solution, that one is given."""
+    if (ways := cheapest(puzzle)) is not None and len(ways) < 2:  # The solver chooses among equals.
+        return ways[0] if ways else Exhausted()
     from pysat.card import ITotalizer
     from pysat.solvers import Solver
 
