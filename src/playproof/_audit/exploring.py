@@ -18,7 +18,8 @@ from playproof._audit.sandbox import unpack
 from playproof._record.screens import PIXELS, Screen
 from playproof._record.steps import CLICK_ID, Outcome
 
-_SAMPLING_SHARE, _MOST_SAMPLING_SECONDS, _PROBING_SHARE = 0.04, 0.5, 0.06
+_SAMPLING_SHARE, _PROBING_SHARE = 0.04, 0.06
+_FIRST_SAMPLING_SECONDS, _MOST_SAMPLING_SECONDS = 0.2, 0.5
 _LONG_PLAY = 2000
 
 
@@ -74,27 +75,31 @@ def explore(entry: Entrance, options: AuditOptions, twin: Fingerprint) -> Explor
     began, seconds = time.process_time(), options.seconds
     engine = Engine(entry)
     own, sampler = engine.fingerprint(), Sampler(engine)
-    share = min(_SAMPLING_SHARE * seconds, _MOST_SAMPLING_SECONDS)
-    draws = engine.drawing_matters()
-    random_play = sampler.sample(time.process_time() + share, draws=draws)
-    long_play = sampler.play(_LONG_PLAY, time.process_time() + share, draws=draws)
-    reductions = Reductions(sampler.counters())
+    share, draws = _SAMPLING_SHARE * seconds, engine.drawing_matters()
+    random_play = sampler.sample(_after(min(share, _FIRST_SAMPLING_SECONDS)), draws=draws)
+    long_play = sampler.play(_LONG_PLAY, _after(min(share, _MOST_SAMPLING_SECONDS)), draws=draws)
+    reductions, deadline = Reductions(sampler.counters()), began + seconds - share * (not options.first_win)
     while True:
-        graph = Graph(engine, reductions, began + seconds)
+        graph = Graph(engine, reductions, deadline)
         found = Exploration(random_play=random_play, samples=[long_play, *sampler.plays])
         with suppress(Widened):
             _fill(found, graph, options)
             break
-    if not draws and not reductions.skips_drawing:
-        found.random_play = sampler.sample(time.process_time() + share, draws=True)
-        found.samples = sampler.plays
-    if found.dead_ends and (now := time.process_time()) < began + seconds - share:
-        found.random_play = sample_graph(graph, now + share)
+    is_stale = not draws and not reductions.skips_drawing  # Drawing turned out to matter.
+    if is_stale or not (found.dead_ends or options.first_win):
+        found.random_play = sampler.sample(_after(share), draws=not reductions.skips_drawing)
+        found.samples = [long_play] * (not is_stale) + sampler.plays
+    if found.dead_ends:
+        found.random_play = sample_graph(graph, _after(min(share, _MOST_SAMPLING_SECONDS)))
     found.faults += [*graph.faults.values(), *sampler.faults.values()]
     found.doubts = doubts(graph, own, twin)
     found.assumptions = assumptions(graph)
     found.winning_tests = engine.winning_tests
     return found
+
+
+def _after(seconds: float) -> float:
+    return time.process_time() + seconds
 
 
 def _fill(found: Exploration, graph: Graph, options: AuditOptions) -> None:
@@ -112,14 +117,14 @@ def _fill(found: Exploration, graph: Graph, options: AuditOptions) -> None:
     if not found.answer.win:
         _sketch(found, graph)
     slot = min(_PROBING_SHARE * seconds, 2.0) / 2
-    graph.deadline = time.process_time() + 2 * slot
-    if late := probing.late_fault(graph, time.process_time() + slot):
+    graph.deadline = _after(2 * slot)
+    if late := probing.late_fault(graph, _after(slot)):
         found.faults.append(late)
     plays = [(found.answer.win or ())[:-1], *(route for route, _ in found.samples[1:4])]
     with suppress(BudgetSpent):
-        found.leaks = probing.leaks(graph, plays, time.process_time() + slot)
+        found.leaks = probing.leaks(graph, plays, _after(slot))
     if found.answer.win:
-        found.exits = probing.exits(graph, found.answer.win, time.process_time() + slot)
+        found.exits = probing.exits(graph, found.answer.win, _after(slot))
 
 
 def _answer(graph: Graph, without: tuple[int, ...], moment: float, first_win: bool) -> Answer:

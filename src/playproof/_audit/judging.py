@@ -18,7 +18,7 @@ from playproof._audit.wording import counted, named
 from playproof._errors import BadInput
 from playproof._record.steps import Outcome
 
-_REPLAY_SHARE, _MOST_REPLAY_SECONDS = 0.01, 0.3
+_REPLAY_SHARE, _MOST_REPLAY_SECONDS = 0.01, 0.2
 _SEARCH_SHARE, _SEARCH_SHARE_WITH_MODEL, _RULING_SHARE = 0.92, 0.4, 0.3
 _LEAST_SECONDS = 0.2
 
