@@ -21,10 +21,15 @@ from arcengine import Sprite
 
 type Views = tuple[Collection[Any], ...]
 
-MISSING = enum.Enum("MISSING", "MISSING")["MISSING"]
+
+class _Absence(enum.Enum):
+    MISSING = enum.auto()
+
+
+MISSING = _Absence.MISSING
 
 _VALUES = (int, float, bool, complex, str, bytes, range, types.NoneType, types.EllipsisType, types.CodeType)
-_INERT = (np.generic, np.dtype, np.ufunc, re.Pattern, PurePath, logging.Logger, type(MISSING))
+_INERT = (np.generic, np.dtype, np.ufunc, re.Pattern, PurePath, logging.Logger, _Absence)
 _DESCRIPTORS = (
     types.MemberDescriptorType,
     types.GetSetDescriptorType,

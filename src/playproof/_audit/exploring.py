@@ -88,7 +88,7 @@ def explore(entry: Entrance, options: AuditOptions, twin: Fingerprint) -> Explor
     is_stale = not draws and not reductions.skips_drawing  # Drawing turned out to matter.
     if is_stale or not (found.dead_ends or options.first_win):
         found.random_play = sampler.sample(_after(share), draws=not reductions.skips_drawing)
-        found.samples = [long_play] * (not is_stale) + sampler.plays
+        found.samples = ([] if is_stale else found.samples) + sampler.plays
     if found.dead_ends:
         found.random_play = sample_graph(graph, _after(min(share, _MOST_SAMPLING_SECONDS)))
     found.faults += [*graph.faults.values(), *sampler.faults.values()]
