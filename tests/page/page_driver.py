@@ -4,7 +4,7 @@ import base64
 import shutil
 from contextlib import contextmanager
 
-from playproof._record.screens import PALETTE
+from playproof._record.palette import PALETTE
 
 UNDRAWN = 16
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")

@@ -11,7 +11,7 @@ from toy_run import MODEL, play_of, saved, screen, toy_run
 import playproof
 from playproof._inputs import open_record
 from playproof._page import images
-from playproof._record.screens import PALETTE
+from playproof._record.palette import PALETTE
 from playproof._record.steps import Record
 from playproof._store.run import Run
 

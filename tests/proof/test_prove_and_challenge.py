@@ -14,7 +14,8 @@ from playproof._games.engine import EngineGame
 from playproof._games.practice.lanterns import LanternLevel, Lanterns
 from playproof._inputs import read_screen
 from playproof._language.model import load
-from playproof._record.screens import PALETTE, as_grid
+from playproof._record.palette import PALETTE
+from playproof._record.screens import as_grid
 from playproof._store.folder import read_run
 
 CLASHING = LanternLevel((15, 11), ("00000", "0A0B0"), {"A": "??? ?1= ???", "B": "??? =0? ???"})

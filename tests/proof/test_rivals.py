@@ -32,7 +32,7 @@ def test_a_rival_that_fits_blocks_an_impossibility_and_names_the_experiment():
     assert finding.verdict == "unknown"
     assert "first_two_match" in finding.experiment and "click (0, 0), click (1, 0)" in finding.experiment
     alone = Prover(FLIPS, flips_record()).answer(PARITY)
-    assert (alone.verdict, alone.scope) == ("unwinnable", "under this model alone")
+    assert (alone.verdict, rivals.scope_of(alone)) == ("unwinnable", "under this model alone")
 
 
 def test_a_rival_that_the_record_refutes_blocks_nothing():
@@ -40,7 +40,7 @@ def test_a_rival_that_the_record_refutes_blocks_nothing():
     first = played(FLIPS, screen((0, 0, 0), (1, 1, 1)), [FIRST, MISS]).plays[0]
     record = replace(flips_record(), plays=(*flips_record().plays, first))
     _, claims = claims_of(LOOSE, record, (PARITY,))
-    assert (claims.findings[-1].verdict, claims.findings[-1].scope) == (
+    assert (claims.findings[-1].verdict, rivals.scope_of(claims.findings[-1])) == (
         "unwinnable",
         "under this model alone",
     )

@@ -9,9 +9,9 @@ from PIL import Image, ImageOps
 from sample_rows import parse, row, screen, text_of, whole_game
 
 from playproof._errors import BadInput
+from playproof._record.palette import PALETTE
 from playproof._record.reading import read_rows
 from playproof._record.screen_files import parse_screen_file
-from playproof._record.screens import PALETTE
 from playproof._record.steps import RESET, Action, Outcome
 
 GRID = np.pad(np.random.default_rng(0).integers(0, 16, (58, 58), dtype=np.uint8), 3)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from playproof._errors import BadInput
-from playproof._record.screens import PALETTE, SIDE, Screen, as_grid
+from playproof._record.screens import COLOURS, SIDE, Screen, as_grid
 
 _ALTERATION = re.compile(r"(\d{1,2}),(\d{1,2}),(\d{1,2}),(\d{1,2})=(\d{1,2})(?:,(\d{1,2}))?")
 
@@ -26,8 +26,8 @@ def altered_screen(screen: Screen, alterations: Sequence[str]) -> Screen:
         match source:
             case [left, top]:
                 grid[y : y + height, x : x + width] = original[top : top + height, left : left + width]
-            case [colour] if colour < len(PALETTE):
+            case [colour] if colour < COLOURS:
                 grid[y : y + height, x : x + width] = colour
             case _:
-                raise BadInput(f"the alteration {text} has no colour from 0 to {len(PALETTE) - 1}")
+                raise BadInput(f"the alteration {text} has no colour from 0 to {COLOURS - 1}")
     return grid.tobytes()

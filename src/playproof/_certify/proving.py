@@ -18,6 +18,7 @@ from playproof._prove.advice import why_no_minimum
 from playproof._prove.checking import Rejected, axioms_line, check_file
 from playproof._prove.game_file import generate, generate_part
 from playproof._prove.prover import answer
+from playproof._prove.rivals import scope_of
 from playproof._prove.values import screen_digits
 from playproof._record.limits import MAX_STEPS
 from playproof._record.steps import Action
@@ -108,7 +109,7 @@ def _result(run: Run, finding: Finding, theorems: tuple[str, ...]) -> ProveResul
         actions=None if finding.win is None else tuple(Action(*action) for action in finding.win),
         minimum=finding.minimum,
         reason=finding.reason,
-        scope=finding.scope,
+        scope=scope_of(finding),
         premises=finding.premises,
         experiment=finding.experiment,
         theorems=theorems,

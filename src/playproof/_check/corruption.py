@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from playproof._check.judge import check_visit
 from playproof._check.report import Report, StepVerdict, Truth
 from playproof._language.model import Model
-from playproof._record.screens import PALETTE, PIXELS, Screen
+from playproof._record.screens import COLOURS, PIXELS, Screen
 from playproof._record.steps import RESET, Outcome, Record, Step, Visit
 
 _STEPS_SAMPLED = 100
@@ -76,7 +76,7 @@ def _false_steps(step: Step, visit: Visit, chance: Random) -> Iterator[tuple[str
         return replace(step, after=replace(step.after, frames=(shown,)))
 
     def recoloured(pixel: int) -> Step:
-        colour = (screen[pixel] + chance.randrange(1, len(PALETTE))) % len(PALETTE)
+        colour = (screen[pixel] + chance.randrange(1, COLOURS)) % COLOURS
         return showing(screen[:pixel] + bytes([colour]) + screen[pixel + 1 :])
 
     yield "one pixel recoloured", recoloured(chance.randrange(PIXELS))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from playproof._games.game import Game, GameSource
-from playproof._record.screens import PALETTE, SIDE, Screen, as_grid
+from playproof._record.screens import COLOURS, SIDE, Screen, as_grid
 from playproof._record.steps import CLICK_ID, Action, Observation
 
 _ARROWS = (1, 2, 3, 4)
@@ -58,7 +58,7 @@ def disguised(source: GameSource, seed: int, turns: int | None = None) -> Disgui
         source=source,
         id=f"game-{chance.getrandbits(32):08x}",
         turns=(drawn_turns if turns is None else turns) % 4,
-        colours=tuple(chance.sample(range(len(PALETTE)), len(PALETTE))),
+        colours=tuple(chance.sample(range(COLOURS), COLOURS)),
         keys=tuple(chance.sample(_ARROWS, len(_ARROWS))),
     )
 

@@ -5,7 +5,7 @@ from arcengine import ActionInput, ARCBaseGame, GameAction, GameState
 
 from playproof._errors import BadInput
 from playproof._games.game import Game, refuse_if_barred
-from playproof._record.screens import PALETTE, SIDE, Screen
+from playproof._record.screens import COLOURS, SIDE, Screen
 from playproof._record.steps import CLICK_ID, RESET, Action, Observation, Play, Step
 
 
@@ -53,6 +53,6 @@ def screen_of(frame: object, name: str = "the game") -> Screen:
     grid = np.asarray(frame)
     if grid.shape != (SIDE, SIDE):
         raise BadInput(f"{name} drew a frame of shape {grid.shape}, not {SIDE} by {SIDE} pixels")
-    for y, x in np.argwhere((grid < 0) | (grid >= len(PALETTE))):
+    for y, x in np.argwhere((grid < 0) | (grid >= COLOURS)):
         raise BadInput(f"{name} drew colour {grid[y, x]} at x {x}, y {y}: colours go from 0 to 15")
     return grid.astype(np.uint8).tobytes()

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from playproof._learn.evidence import Evidence
 from playproof._learn.pixels import areas, inside
-from playproof._record.screens import PALETTE, PIXELS, SIDE, Screen, as_grid, distance
+from playproof._record.screens import COLOURS, PIXELS, SIDE, Screen, as_grid, distance
 from playproof.model import Box
 
 _WHOLE_WAY = 60.0
@@ -73,7 +73,7 @@ type Trend = Tally | Restoring | Copying | Bridging
 
 
 def counts_of(screen: Screen) -> NDArray[np.intp]:
-    return np.bincount(as_grid(screen).ravel(), minlength=len(PALETTE))
+    return np.bincount(as_grid(screen).ravel(), minlength=COLOURS)
 
 
 def trends_of(evidence: Evidence) -> list[Trend]:
@@ -90,14 +90,14 @@ def dwindling(opening: NDArray[np.intp], screen: Screen) -> list[Tally]:
 def spreading(opening: Screen, screen: Screen) -> list[Trend]:
     """For each colour that has only grown, the hunches that it should reach the rarest other, and go on."""
     before, now = (inside(as_grid(each), _INSIDE_PANELS) for each in (opening, screen))
-    counts = np.bincount(before.ravel(), minlength=len(PALETTE))
-    grown = np.bincount(now[now != before], minlength=len(PALETTE)) >= _LEAST_PIXELS
+    counts = np.bincount(before.ravel(), minlength=COLOURS)
+    grown = np.bincount(now[now != before], minlength=COLOURS) >= _LEAST_PIXELS
     grown[before[now != before]] = False
     trends: list[Trend] = []
     for colour in np.flatnonzero(grown & (counts < PIXELS // 4)).tolist():
         others = [n for n in np.argsort(counts).tolist() if _LEAST_PIXELS <= counts[n] < PIXELS // 4]
         trends += [Bridging(colour, other) for other in others if other != colour][:1]
-        trends.append(Tally(tuple(-_PER_PIXEL_GROWN * (n == colour) for n in range(len(PALETTE)))))
+        trends.append(Tally(tuple(-_PER_PIXEL_GROWN * (n == colour) for n in range(COLOURS))))
     return trends
 
 

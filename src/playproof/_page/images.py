@@ -7,7 +7,8 @@ import math
 from PIL import Image, ImageDraw
 
 from playproof._page.positions import ReplayPosition, positions_of
-from playproof._record.screens import PALETTE, SIDE, Screen
+from playproof._record.palette import PALETTE
+from playproof._record.screens import SIDE, Screen
 from playproof._record.steps import CLICK_ID, Outcome, Record
 
 GIF = "replay.gif"

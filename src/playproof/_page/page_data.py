@@ -11,7 +11,7 @@ from playproof._page.pictures import PictureTable, deflated
 from playproof._page.positions import ReplayPosition, positions_of
 from playproof._record.blank_wins import is_blank_win
 from playproof._record.book import Moment
-from playproof._record.screens import PALETTE
+from playproof._record.palette import PALETTE
 from playproof._record.steps import Outcome
 from playproof._store.claims import Json
 from playproof._store.run import Run

@@ -7,10 +7,10 @@ import zlib
 import numpy as np
 
 from playproof._language.types import Drawing
-from playproof._record.screens import PALETTE, SIDE
+from playproof._record.screens import COLOURS, SIDE
 from playproof.model._pictures import _unpack
 
-UNDRAWN = len(PALETTE)
+UNDRAWN = COLOURS
 
 _ROWS = struct.Struct(f"{SIDE}s" * SIDE)
 

@@ -15,8 +15,8 @@ from playproof._page.site import add_to_site, refuse_foreign_folder
 from playproof._progress import Progress, silent
 from playproof._record.writing import encode_play
 from playproof._store import run as names
-from playproof._store.folder import RunFolder, run_files
-from playproof._store.run import Run, later_play, to_json
+from playproof._store.folder import RunFolder, later_play, run_files
+from playproof._store.run import Run, to_json
 from playproof._store.summary import Summary
 
 MAX_NOTE_LETTERS = 300

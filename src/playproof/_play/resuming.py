@@ -11,7 +11,7 @@ from playproof._record.lines import Unpacked, read_file
 from playproof._record.writing import RecordingWriter
 from playproof._store import run as names
 from playproof._store.facts import Facts
-from playproof._store.folder import RunFolder
+from playproof._store.folder import RunFolder, later_play
 from playproof._store.run import About, from_json
 
 
@@ -36,7 +36,7 @@ def stored_about(folder: RunFolder, about: About, model: str | None) -> About:
             raise BadInput(f"{path} cannot be resumed: its {what} is {then}, not {now}")
     if model is not None and stored_model not in (None, model.encode()):
         raise BadInput(f"{path} cannot be resumed: it was played with another model")
-    if (path / names.later_play(2)).exists():
+    if (path / later_play(2)).exists():
         raise BadInput(f"{path} cannot be resumed: later plays have been added to it")
     return replace(stored, baselines=about.baselines)
 

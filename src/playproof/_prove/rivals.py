@@ -8,6 +8,7 @@ from playproof._errors import FalseClaim
 from playproof._language.model import Model
 from playproof._prove.proof_text import DECIDE, ProofText
 from playproof._record.steps import Record
+from playproof._store.claims import Finding
 from playproof._verify.of_runs import Mix, mixes
 from playproof._verify.statements import Owner
 
@@ -56,3 +57,11 @@ def _misses(theory: Theory, record: Record, certified: Sequence[VisitVerdict]) -
         wrong = [0] if verdict.opening_wrong else [n for n, step in enumerate(verdict.steps) if step.wrong]
         found += [(step, index) for step in wrong[:1]]
     return found
+
+
+def scope_of(finding: Finding) -> str:
+    """Under which theories a verdict holds."""
+    rivals = dict.fromkeys(name for argument in finding.arguments for name in argument.rivals)
+    if not rivals:
+        return "under this model alone"
+    return f"under this model and each rival that fits the record ({', '.join(rivals)})"

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from playproof._record import limits
 from playproof._record.actions import action_id, parse_action
 from playproof._record.layouts import in_toolkit_layout
-from playproof._record.screens import PALETTE, SIDE, Screen
+from playproof._record.screens import COLOURS, SIDE, Screen
 from playproof._record.steps import Action, Observation
 from playproof._record.values import Malformed, shown, whole_number
 
@@ -17,7 +17,7 @@ UNNAMED = "unnamed"
 ENDED = "NOT_STARTED"
 """The service's word for a play that has been won or lost, and needs RESET."""
 
-_COLOURS = bytes(range(len(PALETTE)))
+_COLOURS = bytes(range(COLOURS))
 _MAX_ID_LENGTH = 200
 _STATES: dict[str, _State] = {
     "NOT_PLAYED": "NOT_FINISHED",
@@ -97,9 +97,9 @@ def parse_screen(frame: Any) -> Screen:
 
 
 def _colour(value: object, x: int, y: int) -> int:
-    if (colour := whole_number(value)) is None or not 0 <= colour < len(PALETTE):
+    if (colour := whole_number(value)) is None or not 0 <= colour < COLOURS:
         raise Malformed(
-            f"a frame has {shown(value)} at x {x}, y {y}: expected colours from 0 to {len(PALETTE) - 1}"
+            f"a frame has {shown(value)} at x {x}, y {y}: expected colours from 0 to {COLOURS - 1}"
         )
     return colour
 

@@ -9,8 +9,9 @@ from PIL import Image, UnidentifiedImageError
 
 from playproof._errors import BadInput
 from playproof._record.layouts import in_toolkit_layout
+from playproof._record.palette import PALETTE
 from playproof._record.rows import parse_screen
-from playproof._record.screens import PALETTE, SIDE, Screen
+from playproof._record.screens import COLOURS, SIDE, Screen
 from playproof._record.values import located
 
 _FORMATS = ("PNG", "GIF", "BMP", "WEBP", "TIFF", "JPEG")
@@ -80,7 +81,7 @@ def _fault(pixels: _Pixels) -> str:
     if width != height or width % SIDE:
         return _wrong_size(width, height)
     scale = width // SIDE
-    if len(np.unique(pixels)) > 2 * len(PALETTE):
+    if len(np.unique(pixels)) > 2 * COLOURS:
         cause = "its colours are blended, so scale it without smoothing, and never save it as a JPEG"
     else:
         cause = "save it without smoothing, a border, grid lines or text"

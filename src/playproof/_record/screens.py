@@ -5,10 +5,7 @@ from numpy.typing import NDArray
 
 SIDE = 64
 PIXELS = SIDE * SIDE
-PALETTE = (
-    *("FFFFFF", "CCCCCC", "999999", "666666", "333333", "000000", "E53AA3", "FF7BCC"),
-    *("F93C31", "1E93FF", "88D8F1", "FFDC00", "FF851B", "921231", "4FCC30", "A356D6"),
-)
+COLOURS = 16
 
 type Screen = bytes
 type Grid = NDArray[np.uint8]

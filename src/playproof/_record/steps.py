@@ -124,9 +124,7 @@ class Play:
     @property
     def reset_would_restart(self) -> bool:
         """The engine restarts the whole game on a RESET that opens a level or follows another."""
-        if not self.steps:
-            return True
-        return self.steps[-1].action == RESET or self.steps[-1].outcome == Outcome.WON
+        return not self.steps or self.steps[-1].action == RESET or self.steps[-1].outcome == Outcome.WON
 
     def then(self, action: Action, after: Observation) -> "Play":
         return Play(self.opening, (*self.steps, Step(len(self.steps) + 1, self.latest, action, after)))

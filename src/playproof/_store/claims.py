@@ -103,13 +103,6 @@ class Finding:
         return self.verdict != "winnable" or self.minimum is not None
 
     @property
-    def scope(self) -> str:
-        rivals = dict.fromkeys(name for argument in self.arguments for name in argument.rivals)
-        if not rivals:
-            return "under this model alone"
-        return f"under this model and each rival that fits the record ({', '.join(rivals)})"
-
-    @property
     def statement(self) -> str:
         subject = f"{'An altered screen of level' if self.question.screen else 'Level'} {self.question.level}"
         if self.verdict == "winnable":

@@ -19,7 +19,7 @@ from playproof._record.writing import encode_play
 from playproof._store import run as names
 from playproof._store.archive import SUMS
 from playproof._store.claims import Claims
-from playproof._store.run import About, Proof, Run, assemble_run, from_json, later_play, sha256, to_json
+from playproof._store.run import About, Proof, Run, assemble_run, from_json, sha256, to_json
 
 _PARTIAL = ".partial"
 _PROVED_MODEL = re.compile(r"SHA-256 of the model: (\w+)")
@@ -165,3 +165,7 @@ class RunFolder:
 
     def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
         self.close()
+
+
+def later_play(number: int) -> str:
+    return f"plays/{number}.jsonl.gz"

@@ -98,10 +98,6 @@ class Run:
         return proof if fingerprint(self.model, self.record) in proof.lean else None
 
 
-def later_play(number: int) -> str:
-    return f"plays/{number}.jsonl.gz"
-
-
 def is_run_file(name: str) -> bool:
     """The file belongs in an archive."""
     return name in (ABOUT, RECORDING, MODEL, BOOK, SUMMARY, *PROOF_FILES) or bool(LATER_PLAY.fullmatch(name))
@@ -157,10 +153,8 @@ def assemble_run(
             raise BadInput(f"{place}: {name} is not UTF-8 text") from None
 
     about = parsed(ABOUT, About)
-    later = sorted(int(found[1]) for found in map(LATER_PLAY.fullmatch, files) if found)
-    recordings = (
-        read(files[name], f"{place}: {name}", about.game) for name in [RECORDING, *map(later_play, later)]
-    )
+    later = sorted(filter(LATER_PLAY.fullmatch, files), key=lambda name: (len(name), name))
+    recordings = (read(files[name], f"{place}: {name}", about.game) for name in [RECORDING, *later])
     record = Record(about.game, tuple(play for plays in recordings for play in plays))
     proof = None
     if files.keys() >= {CLAIMS, LEAN, CHECK}:

@@ -10,7 +10,6 @@ from playproof._errors import BadInput, FalseClaim
 from playproof._language.program import parse_model
 from playproof._lean import LEAN_VERSION
 from playproof._lean.prelude import prelude
-from playproof._progress import Progress
 from playproof._record.steps import Play, Record
 from playproof._store import run as names
 from playproof._store.run import LeanCheck, Proof, Run, assemble_run, fingerprint, sha256, to_json
@@ -42,7 +41,7 @@ def check_archive(
     prove: Callable[[Run], Evidence],
     find_lean: Callable[[], Path],
     game: Callable[[Run], None] | None,
-    progress: Progress,
+    progress: Callable[[str], None],
 ) -> VerifyResult:
     """A wrong or dishonest `prove` can make this fail, but cannot make it pass.
 

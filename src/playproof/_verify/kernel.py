@@ -5,7 +5,6 @@ import re
 import subprocess
 import sys
 import tempfile
-import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
@@ -99,51 +98,35 @@ def run_lean(
     arguments: Sequence[str] = (),
 ) -> LeanRun:
     """Runs Lean on the text as `Game.lean`, with the modules beside it."""
-    with tempfile.TemporaryDirectory(prefix="playproof-") as name:
-        folder = Path(name)
-        for file, data in {**modules, "Game.lean": text.encode()}.items():
-            (folder / file).write_bytes(data)
-        command = [str(lean), f"--memory={_MEGABYTES}", *options, "Game.lean", *arguments]
-        status, output, seconds, megabytes = _run(command, folder)
-        if status in (126, 127):
-            raise LeanUnavailable(f"cannot run {lean}: {_shortened(output)}")
-        if status not in (0, 1) or "excessive memory consumption" in output:
-            raise Undecided(
-                f"Lean stopped with status {status} and no verdict (its limits are {_SECONDS} s and "
-                f"{_MEGABYTES} MB): {output.strip()[-300:]}"
-            )
-        compiled = folder / "Game.olean"
-        return LeanRun(
-            status != 0, output, compiled.read_bytes() if compiled.exists() else b"", seconds, megabytes
-        )
-
-
-def _run(command: list[str], folder: Path) -> tuple[int, str, float, int]:
     environment = {name: value for name, value in os.environ.items() if not name.startswith("LEAN_")}
-    path = os.pathsep.join([str(Path(command[0]).parent), *os.get_exec_path()])
-    with (
-        tempfile.TemporaryFile() as output,
-        subprocess.Popen(
-            ["/bin/sh", "-c", _TIED_TO_US, "sh", *command],
+    environment["PATH"] = os.pathsep.join([str(lean.parent), *os.get_exec_path()])
+    command = [str(lean), f"--memory={_MEGABYTES}", *options, "Game.lean", *arguments]
+    with tempfile.TemporaryDirectory(prefix="playproof-") as folder, tempfile.TemporaryFile() as printed:
+        for file, data in {**modules, "Game.lean": text.encode()}.items():
+            Path(folder, file).write_bytes(data)
+        with subprocess.Popen(
+            ["/bin/sh", "-c", f"ulimit -t {_SECONDS} 2>/dev/null; {_TIED_TO_US}", "sh", *command],
             cwd=folder,
-            env=environment | {"PATH": path, "LEAN_PATH": str(folder)},
+            env=environment | {"LEAN_PATH": folder},
             stdin=subprocess.PIPE,
-            stdout=output,
-            stderr=output,
+            stdout=printed,
+            stderr=printed,
             start_new_session=True,
-        ) as process,
-    ):
-        timer = threading.Timer(_SECONDS, process.kill)
-        timer.start()
-        try:
-            _, status, usage = os.wait4(process.pid, 0)  # Popen's own wait does not give the memory.
-            process.returncode = os.waitstatus_to_exitcode(status)
-        finally:
-            timer.cancel()
-        output.seek(0)
-        megabytes = usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)
-        text = output.read().decode(errors="replace")
-        return process.returncode, text, usage.ru_utime + usage.ru_stime, megabytes
+        ) as process:
+            _, waited, usage = os.wait4(process.pid, 0)  # Popen's own wait does not give the memory.
+            status = process.returncode = os.waitstatus_to_exitcode(waited)
+        printed.seek(0)
+        output, module = printed.read().decode(errors="replace"), Path(folder, "Game.olean")
+        compiled = module.read_bytes() if module.exists() else b""
+    if status in (126, 127):
+        raise LeanUnavailable(f"cannot run {lean}: {_shortened(output)}")
+    if status not in (0, 1) or "excessive memory consumption" in output:
+        raise Undecided(
+            f"Lean stopped with status {status} and no verdict (its limits are {_SECONDS} s of CPU and "
+            f"{_MEGABYTES} MB): {output.strip()[-300:]}"
+        )
+    megabytes = usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)
+    return LeanRun(status != 0, output, compiled, usage.ru_utime + usage.ru_stime, megabytes)
 
 
 def _shortened(output: str) -> str:

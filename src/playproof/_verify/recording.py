@@ -11,13 +11,11 @@ from pydantic import BaseModel, Field, JsonValue, ValidationError
 
 from playproof._errors import BadInput, FalseClaim
 from playproof._record import limits
-from playproof._record.screens import PALETTE, SIDE, Screen
+from playproof._record.screens import COLOURS, SIDE, Screen
 from playproof._record.steps import CLICK_ID, RESET, Action, Observation, Play, Step
 from playproof._store.claims import Coordinate
 
-type _Line = Annotated[
-    list[Annotated[int, Field(ge=0, lt=len(PALETTE))]], Field(min_length=SIDE, max_length=SIDE)
-]
+type _Line = Annotated[list[Annotated[int, Field(ge=0, lt=COLOURS)]], Field(min_length=SIDE, max_length=SIDE)]
 type _Frame = Annotated[list[_Line], Field(min_length=SIDE, max_length=SIDE)]
 type _LevelCount = Annotated[int, Field(ge=0, le=limits.MAX_LEVELS)]
 

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from playproof._language.model import picture_of
 from playproof._record.blank_wins import blank_wins_note, is_blank_win
-from playproof._record.screens import PALETTE, SIDE, Screen, as_grid
+from playproof._record.palette import PALETTE
+from playproof._record.screens import COLOURS, SIDE, Screen, as_grid
 from playproof._record.steps import Step
 from playproof._workbench.reply import Pixels, at_most, counted
 from playproof._workbench.spelling import WHOLE_SCREEN, as_pixels, pixel_rows
@@ -43,7 +44,7 @@ def png_of(pixels: Pixels) -> bytes:
     from PIL import Image
 
     scale = max(_PNG_SIDE // max(pixels.shape), _LEAST_SCALE)
-    large = (pixels % (len(PALETTE) + 1)).repeat(scale, 0).repeat(scale, 1)
+    large = (pixels % (COLOURS + 1)).repeat(scale, 0).repeat(scale, 1)
     image = Image.frombytes("P", large.shape[::-1], large.tobytes())
     image.putpalette(bytes.fromhex("".join(PALETTE) + _UNKNOWN_COLOUR))
     buffer = io.BytesIO()

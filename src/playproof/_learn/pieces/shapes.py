@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from playproof._learn.pixels import Mask, areas, inside
-from playproof._record.screens import PALETTE, SIDE
+from playproof._record.screens import COLOURS, SIDE
 from playproof.model import Box, is_strip, moved
 
 type Offset = tuple[int, int]
@@ -92,7 +92,7 @@ def tallies(views: Iterable[Colours]) -> NDArray[np.intp]:
     stacked = np.array(list(views))
     size = stacked[0].size
     slots = (stacked.reshape(len(stacked), size) + 1).astype(np.intp) * size + np.arange(size)
-    counts = np.bincount(slots.ravel(), minlength=(len(PALETTE) + 1) * size)
+    counts = np.bincount(slots.ravel(), minlength=(COLOURS + 1) * size)
     return counts.reshape(-1, *stacked[0].shape)[1:]
 
 
