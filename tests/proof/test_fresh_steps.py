@@ -151,3 +151,12 @@ def test_walks_find_one_live_pixel_late_moments_and_a_loss(seed):
     assert sum(before[0] != after[0] for before, after in steps) >= len(steps) / 2 >= 35
     assert {0, 34} <= {trial.lead for trial in trials} and all(t.actions[-1] == RESET for t in trials[:-1])
     assert {model.outcome(level.board, after) for _, after in steps} == set(Outcome)
+
+
+def test_the_learner_gets_one_bounded_try_at_another_authors_model(tmp_path, monkeypatch):
+    monkeypatch.setattr("playproof._challenge.challenging._REPAIR_SECONDS", 0.01)
+    run, said = carousel_run(tmp_path / "run", ONE_WAY, 3, 20), []
+    options = {"random_steps": 60, "compare_seconds": 0, "proof": False, "progress": said.append}
+    result = playproof.challenge(run, InProcess(), **options)
+    assert len(result.counterexamples) > said.count("Repairing the model") == 1
+    assert not result.repaired and (run / "model.py").read_text() == ONE_WAY

@@ -1,5 +1,6 @@
 """`challenge`: test a model's premises against the game, in fresh plays that never touch the score."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from playproof._games.game import GameSource
 from playproof._inputs import Place, open_game, warn
 from playproof._language.program import Program, parse_model
 from playproof._language.revisions import revisions
-from playproof._language.worker import in_worker, one_worker
+from playproof._language.worker import in_worker, new_worker, one_worker
 from playproof._progress import Progress, silent
 from playproof._record.book import Entry, Moment
 from playproof._record.steps import Outcome, Play, Record
@@ -29,6 +30,7 @@ from playproof._store.run import Run, sha256
 from playproof._store.summary import Summary
 
 _ROUNDS = 4
+_REPAIR_SECONDS = 60
 _REPAIR = "The built-in learner repaired the model after a counterexample."
 
 
@@ -136,6 +138,7 @@ class _Challenge:
         self.compared: dict[int, ModelComparison] = {}
         self.experiments = 0
         self._done: set[Trial] = set()
+        self._is_beyond_learner = False
         # A level that the model is already known to get wrong has no premise left to test.
         self.spoiled = {visit.number for visit in self.report(run.record).visits if visit.first_wrong}
 
@@ -271,12 +274,17 @@ class _Challenge:
         self._folder.save_book(book)
 
     def _repair(self) -> bool:
-        """The built-in learner's model takes over only if it explains more of the record."""
-        from playproof._play.built_in import LearningPlayer
+        """The built-in learner's model takes over only if it explains more of the record.
 
+        Where it has once failed to better another author's model, the game is taken to be beyond it.
+        """
+        run, is_its_own = self._run, self._run.about.author == names.LEARNER
+        if self._is_beyond_learner:
+            return False
         self._progress("Repairing the model")
-        run = self._run
-        repaired = LearningPlayer(run.about.seed).model_for(run.record)
+        self._is_beyond_learner = not is_its_own
+        if (repaired := _learned(run) if is_its_own else _learned_in_time(run)) is None:
+            return False
         old = self.report(run.record)
         new = in_worker(report_of, repaired, run.record)
         if not set(new.explained_levels) > set(old.explained_levels) or new.pixels_drawn < old.pixels_drawn:
@@ -286,7 +294,20 @@ class _Challenge:
         run = replace(run, book=replace(run.book, entries=run.book.entries + entries))
         self._run = replace_model(self._folder, run, repaired, names.LEARNER)
         self._folder.save_book(run.book)
+        self._is_beyond_learner = False
         return True
+
+
+def _learned(run: Run) -> str:
+    from playproof._play.built_in import LearningPlayer
+
+    return LearningPlayer(run.about.seed).model_for(run.record)
+
+
+def _learned_in_time(run: Run) -> str | None:
+    with suppress(BadInput), new_worker() as worker:
+        return worker.call(_learned, run, seconds=_REPAIR_SECONDS)
+    return None
 
 
 def _level_sample(level: int, found: Accuracy, comparison: ModelComparison | None) -> LevelSample:
