@@ -3,16 +3,16 @@
     python benchmarks/audit_reach.py GAMES --out DIR [--seconds 5] [--jobs N] [--only plain|audit] [--first K]
 
 Each game's result is kept in DIR, so a run that was cut short goes on where it stopped. The games are
-taken in a fixed random order, so the first K are a fair sample. `--only none` just prints the totals so far.
+shuffled with a fixed seed, so the first K are a fair sample. `--only none` just prints the totals so far.
 Both searches stop a level at its first win, so only the minima that were settled by then are counted.
 """
 
 import argparse
 import copy
 import json
+import random
 import signal
 import time
-import zlib
 from collections import Counter, deque
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -157,7 +157,8 @@ def main():
     parser.add_argument("--first", type=int, help="take only so many games")
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
-    shuffled = sorted(list_games(options.games), key=lambda source: zlib.crc32(source.id.encode()))
+    shuffled = sorted(list_games(options.games), key=lambda source: source.id)
+    random.Random(0).shuffle(shuffled)
     sources = shuffled[: options.first]
 
     def run(source):

@@ -14,7 +14,8 @@ from playproof import Action, BadInput
 from playproof._audit.expecting import expectations_file, held_to, read_expectations
 from playproof._audit.findings import Audit, GameAudit, LevelAudit, Shortcut
 from playproof._audit.hosts import Hosts
-from playproof._audit.sandbox import GameFault, guarded
+from playproof._audit.sandbox import MEMORY_BYTES, GameFault, forked, guarded
+from playproof._child import Child
 
 LEFT, RIGHT, RESET = Action(3), Action(4), Action(0)
 
@@ -75,6 +76,18 @@ def test_an_endless_loop_is_a_hang():
     with Hosts("a loop", 1) as hosts, pytest.raises(GameFault) as caught:
         hosts.call(partial(guarded, seconds=1), bytes(RIGHT), exec, "while True: pass")
     assert (caught.value.fault.kind, caught.value.fault.actions) == ("hang", (RIGHT,))
+
+
+def test_only_time_asleep_counts_against_a_game_that_gives_no_answer():
+    impatient = "from playproof._audit import sandbox; sandbox.WAIT_SECONDS = 1"
+    busy = "import time\nend = time.monotonic() + 2.2\nwhile time.monotonic() < end: pass"
+    with Child("a host", memory_bytes=MEMORY_BYTES) as host:
+        host.call(exec, impatient, seconds=60)
+        awake, asleep = (
+            host.call(forked, guarded, b"", exec, code, {}, seconds=60)[0]
+            for code in (busy, "import time; time.sleep(50)")
+        )
+    assert awake is None and asleep.fault.message == "it gave no answer in 1 s"
 
 
 def test_state_that_outlives_reset_is_a_fault_and_counts_in_the_next_level(tmp_path):

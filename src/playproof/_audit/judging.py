@@ -14,7 +14,7 @@ from playproof._audit.hosts import Hosts
 from playproof._audit.modelling import rule_on
 from playproof._audit.replaying import Replay
 from playproof._audit.sandbox import GameFault
-from playproof._audit.wording import counted, named
+from playproof._audit.wording import counted, named, spelled
 from playproof._errors import BadInput
 from playproof._record.steps import Outcome
 
@@ -185,7 +185,14 @@ class _LevelJudge:
             again = compare_at(hosts, self._chain, model, left, lenient=True).comparison
             if is_open := again.verdict != "differs" and again.states > 0 and again.steps >= comparison.steps:
                 note = f"The model differs only where a display covers it, on {counted(again.steps, 'step')}."
-                self._audit = replace(self._audit, notes=(note,))
+            elif again.actions is not None:
+                note = (
+                    f"The model was not asked to decide: even with the displays left out, {again.reason}. "
+                    f"Actions: {spelled(again.actions)}"
+                )
+            else:
+                note = "The model was not asked to decide, since it differs from the game."
+            self._audit = replace(self._audit, notes=(note,))
         if is_open:
             with suppress(GameFault, BadInput):
                 self._let_model_decide(model, ruling_seconds)

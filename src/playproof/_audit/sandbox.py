@@ -8,7 +8,6 @@ import signal
 import struct
 import sys
 import sysconfig
-import time
 import traceback
 from collections.abc import Callable, Iterable
 from itertools import batched
@@ -125,7 +124,7 @@ def forked[R](function: Callable[..., R], *arguments: object) -> tuple[R | GameF
         _serve(writing, function, arguments)
     os.close(writing)
     with open(reading, "rb") as replies:
-        slept = _sleeps(reading)
+        slept = _sleeps(process, reading)
         reply = b"" if slept else replies.read()
     os.kill(process, signal.SIGKILL)
     _, status, usage = os.wait4(process, 0)
@@ -145,16 +144,24 @@ def forked[R](function: Callable[..., R], *arguments: object) -> tuple[R | GameF
     return GameFault(EngineFault("crash", f"it ended its process, with status {code}", actions)), seconds
 
 
-def _sleeps(replies: int) -> bool:
-    """Wait for the reply. True if one call into the game lasts too long first."""
-    last, since = 0, time.monotonic()
+def _sleeps(process: int, replies: int) -> bool:
+    """Wait for the reply. True if one call into the game sleeps too long first."""
+    last, seconds = 0, 0
     while not select.select([replies], [], [], 1)[0]:
         calls, _, running = _HEADER.unpack_from(_monitor.trail)
         if calls != last or not running:
-            last, since = calls, time.monotonic()
-        elif time.monotonic() - since > WAIT_SECONDS:
+            last, seconds = calls, 0
+        elif not _is_runnable(process) and (seconds := seconds + 1) >= WAIT_SECONDS:
             return True
     return False
+
+
+def _is_runnable(process: int) -> bool:
+    """On a busy machine a sound game can wait long for a core, and that is no hang."""
+    try:
+        return Path(f"/proc/{process}/stat").read_bytes().rpartition(b") ")[2].startswith(b"R")
+    except OSError:
+        return False
 
 
 def _serve(replies: int, function: Callable[..., object], arguments: tuple[object, ...]) -> NoReturn:
