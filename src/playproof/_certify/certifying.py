@@ -11,7 +11,7 @@ from playproof._lean import LEAN_VERSION
 from playproof._lean.toolchain import ensure_toolchain
 from playproof._page.publishing import refresh
 from playproof._progress import Progress, silent
-from playproof._prove.certificates import certificate_of
+from playproof._prove.certificates import Table, certificate_of
 from playproof._prove.checking import Rejected, check_file
 from playproof._prove.game_file import generate
 from playproof._prove.prover import claims_of
@@ -140,7 +140,11 @@ def _certified(folder: RunFolder, run: Run, progress: Progress) -> Run:
                 claims, file.text, OwnCheck(GENERATOR, LEAN_VERSION, sha256(file.text.encode()), result)
             )
         except Rejected as rejection:
-            claims = _without_extras(claims, rejection)
+            if _forgets_in_vain(claims, rejection):
+                progress("Looking again, for tables that leave no field out")
+                _, claims = in_worker(claims_of, run.model, run.record, asked_of(folder), False)
+            else:
+                claims = _without_extras(claims, rejection)
     run = replace(run, stored_proof=proof, book=_noting_withdrawals(run, before, claims))
     folder.save_about(run.about)
     folder.save_book(run.book)
@@ -150,6 +154,12 @@ def _certified(folder: RunFolder, run: Run, progress: Progress) -> Run:
     else:
         folder.remove(*names.PROOF_FILES)
     return run
+
+
+def _forgets_in_vain(claims: Claims, rejection: Rejected) -> bool:
+    failed = (claims.findings[index] for kind, index in rejection.owners if kind == "finding")
+    certificates = (certificate_of(argument) for finding in failed for argument in finding.arguments)
+    return any(isinstance(table, Table) and table.forget for table in certificates)
 
 
 def _without_extras(claims: Claims, rejection: Rejected) -> Claims:

@@ -19,6 +19,7 @@ from playproof._prove.checking import Rejected, axioms_line, check_file
 from playproof._prove.game_file import generate, generate_part
 from playproof._prove.prover import answer
 from playproof._prove.rivals import scope_of
+from playproof._prove.table_cost import milliseconds
 from playproof._prove.values import screen_digits
 from playproof._record.limits import MAX_STEPS
 from playproof._record.steps import Action
@@ -126,9 +127,10 @@ def _altered(run: Run, question: Question, alter: Sequence[str]) -> Question:
 
 def checked_answer(run: Run, question: Question, progress: Progress) -> tuple[Finding, LeanCheck | None]:
     """If Lean cannot tie a lemma to the model, the search is made again with plain tables alone."""
+    spent = milliseconds(f for f in run.proof.claims.findings if f.question != question) if run.proof else 0
     for plain in (False, True):
         progress("Searching for a win or a certificate")
-        finding = in_worker(answer, run.model, run.record, question, plain)
+        finding = in_worker(answer, run.model, run.record, question, plain, spent)
         if finding.verdict == "unknown":
             return finding, None
         progress("Lean is checking the answer")

@@ -59,10 +59,10 @@ def excerpt(function: tree.Function, part: tree.Expression, name: str) -> tree.F
     return replace(function, name=tree.derived_name(function, name), doc="", result=part.type, body=body)
 
 
-def conjuncts(test: tree.Expression) -> list[tree.Expression]:
+def chained(test: tree.Expression, connective: str = "and") -> list[tree.Expression]:
     """The tests of a chain `a and b and c`."""
-    if isinstance(test, tree.Primitive) and test.name == "and":
-        return [test.arguments[0], *conjuncts(test.arguments[1])]
+    if isinstance(test, tree.Primitive) and test.name == connective:
+        return [test.arguments[0], *chained(test.arguments[1], connective)]
     return [test]
 
 
@@ -73,9 +73,9 @@ def library_call(expression: tree.Expression, *names: str) -> tuple[tree.Express
     return ()
 
 
-def keeps(rule: tree.Function, field: str) -> bool:
-    """The rule never changes this field of the state."""
-    return _Follower(rule.result, field, rearranged=False).function(rule, {list(rule.parameters)[1]})
+def keeps(rule: tree.Function, field: str, position: int = 1) -> bool:
+    """The rule never changes this field of the state that it is given at this position."""
+    return _Follower(rule.result, field, rearranged=False).function(rule, {list(rule.parameters)[position]})
 
 
 def rearranges(rule: tree.Function, field: str) -> bool:

@@ -18,7 +18,7 @@ def rules_for(program: Program, offered: frozenset[int]) -> tuple[Guarded, ...]:
 
     def is_barred(guard: tree.Function) -> bool:
         action, returned = list(guard.parameters)[2], flow.result(guard)
-        for test in flow.conjuncts(returned) if returned else ():
+        for test in flow.chained(returned) if returned else ():
             match test:
                 case tree.Primitive(
                     _, "==", (tree.Field(_, tree.Local(_, name), 0), tree.Literal(_, wanted))

@@ -45,7 +45,7 @@ def wanted_of(program: Program) -> tuple[Wanted, ...]:
     goal = program.wins
     if goal is None or (returned := flow.result(goal)) is None:
         return ()
-    tests = flow.conjuncts(returned)
+    tests = flow.chained(returned)
 
     def parts(name: str) -> list[tuple[int, str, tree.Function]]:
         found = []

@@ -3,6 +3,7 @@
 from playproof._language.program import Program
 from playproof._plan.moves import ignores_coordinates
 from playproof._prove.effort import ASKED, UNASKED
+from playproof._prove.table_cost import MOST_MILLISECONDS, NO_ROOM
 from playproof._store.claims import Finding
 
 
@@ -16,6 +17,8 @@ def why_no_minimum(program: Program, level: int, finding: Finding | None) -> str
         )
     if finding is None:
         return f"The time for unasked minima ran out before this level. {prove} looks for one."
+    if finding.reason.endswith(NO_ROOM):
+        return finding.reason
     if finding.experiment:
         return f"A rival stands in the way. {finding.experiment} `challenge` does so."
     if not ignores_coordinates(program):
@@ -29,6 +32,7 @@ def why_no_minimum(program: Program, level: int, finding: Finding | None) -> str
             f"action. {prove} allows {ASKED.table_edges:,}."
         )
     return (
-        f"{finding.reason} A table may hold {ASKED.table_edges:,} pairs of a state and an action. Keep less "
+        f"{finding.reason} A table may hold {ASKED.table_edges:,} pairs of a state and an action, or as "
+        f"many as Lean can check in about {MOST_MILLISECONDS // 1000} s. Keep less "
         "in the state, in one order, or use `advance` or `permute` in the rules and `meets` in the goal."
     )

@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 from playproof._errors import BadInput
 from playproof._language.program import Program
 from playproof._lean.names import qualified, safe
-from playproof._plan.moves import ignores_coordinates
 from playproof._plan.structure import Wanted, cyclic_of, wanted_of
 from playproof._prove.certificates import Clash, Cycling, Packed, Reason, Shortage, Table, certificate_of
 from playproof._prove.derived import by_unfolding, conservation_proof
-from playproof._prove.proof_text import DECIDE, ProofText, every
+from playproof._prove.proof_text import DECIDE, ProofText
+from playproof._prove.view_text import ViewWriter
 from playproof._store.claims import Argument
 from playproof._verify.statements import list_text
 
-_EDGES_PER_THEOREM = 250
+# The kernel frees its memory after each theorem.
+_EDGES_PER_THEOREM, _MILLISECONDS_PER_THEOREM = 250, 3_000
 
 
 @dataclass
@@ -121,8 +122,8 @@ class CertificateWriter:
     def _table(self, game: str, program: Program, table: Table) -> str:
         self.text.coded(program.state)
         name = f"{self.name}.{game}_table"
-        given = f"{name} ({self._view(game, program, table.forget)} {self.layout})"
-        given += f" ({self._choices(game, program)} {self.layout}) {self._limit}"
+        view = ViewWriter(self.text, game, program, table.forget)
+        given = f"{name} {view.arguments(self.layout)} {self._limit}"
         columns = {"states": table.states, "depths": table.depths, "successors": table.successors}
         lines = [
             f"def {name}.{column} : Nat → Nat := {_packed_text(packed)}" for column, packed in columns.items()
@@ -134,7 +135,8 @@ class CertificateWriter:
         )
         if table.size > table.states.per_page * len(table.states.pages):
             raise BadInput("a stored table has fewer states than it says")
-        rows, before = max(1, _EDGES_PER_THEOREM // table.fanout), "Table.none_yet"
+        affordable = table.size * _MILLISECONDS_PER_THEOREM // max(1, table.milliseconds)
+        rows, before = max(1, min(_EDGES_PER_THEOREM // table.fanout, affordable)), "Table.none_yet"
         for first in range(0, table.size, rows):
             end = min(first + rows, table.size)
             lines.append(
@@ -144,38 +146,6 @@ class CertificateWriter:
             before = f"{name}.below{end}"
         self.text.write("\n".join(lines))
         return f"Table.excludes {before} ({DECIDE})"
-
-    def _choices(self, game: str, program: Program) -> str:
-        blind = every("fun _ _ _ _ _ => rfl" for _ in program.rules)
-        text = f".byTarget _ _ {blind}" if ignores_coordinates(program) else ".byPixel _ _"
-        return self._tie(game, "choices", f"{game}.Choices level", f":=\n  {text}")
-
-    def _view(self, game: str, program: Program, forget: tuple[str, ...]) -> str:
-        if not forget:
-            return f"Game.View.whole {game}"
-        if set(forget) - program.state.fields.keys():
-            raise BadInput(f"a stored table forgets fields that the model does not have: {forget}")
-        role = "forgets" + "_".join(str(program.state.position(name)) for name in forget)
-        fields = ("Py.blank" if name in forget else f"state.{safe(name)}" for name in program.state.fields)
-        kind = self.text.state_type
-        view = self.text.tie(role, f"(state : {kind}) : {kind} := ⟨{', '.join(fields)}⟩")
-        rules = every(
-            f"fun _ _ => {by_unfolding(program, rule.guard, rule.body, also=(view, 'Game.fire'))}"
-            for rule in program.rules
-        )
-        entering = by_unfolding(program, *filter(None, [program.enter]), also=(view, game))
-        lines = [
-            f"view := {view}",
-            "stops _ := false",
-            "stops_loses _ _ := rfl",
-            "wins _ := rfl",
-            "targets _ := rfl",
-        ]
-        lines += [
-            f"enter _ := {entering}",
-            f"apply := Game.apply_view {view} (fun _ => rfl) (by exact {rules})",
-        ]
-        return self._tie(game, role, f"{game}.View level", "\n  ".join(["where", *lines]))
 
 
 def _wanted(program: Program, test: int) -> Wanted:

@@ -63,7 +63,10 @@ class Packed:
 
 @dataclass(frozen=True)
 class Table:
-    """States, less the fields in `forget`, with their depths and `fanout` successors each."""
+    """States, less the fields in `forget`, with their depths and `fanout` successors each.
+
+    `milliseconds` estimates the kernel's work.
+    """
 
     size: PositiveInt
     fanout: PositiveInt
@@ -73,6 +76,7 @@ class Table:
     depths: Packed
     successors: Packed
     kind: Literal["table"] = "table"
+    milliseconds: NonNegativeInt = 0
 
 
 type Certificate = Annotated[Clash | Shortage | Cycling | Table, Field(discriminator="kind")]

@@ -33,6 +33,7 @@ class Decider:
     effort: Effort
     known: Win | None = None
     plain: bool = False
+    may_forget: bool = True
 
     def decide(self, question: Question) -> Finding:
         main, within = self.theories[0], question.within
@@ -109,7 +110,9 @@ class Decider:
             )
         # The kernel goes through one table for each theory.
         edges = self.effort.table_edges // min(len(self.theories), 2)
-        return algebra or find_table(model, level, start, limit, edges, may_forget=not self.plain)
+        return algebra or find_table(
+            model, level, start, limit, edges, may_forget=self.may_forget and not self.plain
+        )
 
     def _wins(self, theory: Theory, actions: Win) -> bool:
         return bool(theory.model.wins(self.level.board, theory.model.run(self.level, self.start, actions)))

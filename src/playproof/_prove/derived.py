@@ -88,7 +88,8 @@ def by_unfolding(program: Program, *roots: tree.Function, also: Iterable[str] = 
         if {program.state, Many(INT)} & {item.result, *item.parameters.values()}
     ]
     pushed = [f"Py.apply_ite {qualified(program.state)}.{safe(field)}" for field in program.state.fields]
-    return f"(by first | rfl | (simp only [{', '.join([*also, *unfolded, *pushed, 'Py.ite_self'])}] <;> rfl))"
+    # Where `rfl` alone does not hold, it can take very long to fail, so it comes last.
+    return f"(by first | (simp only [{', '.join([*also, *unfolded, *pushed, 'Py.ite_self'])}] <;> rfl) | rfl)"
 
 
 def _kept(program: Program, rules: Iterable[Guarded]) -> tuple[str, ...]:
@@ -101,7 +102,7 @@ def _never_fires(model: Model, rule: Guarded, subject: str) -> bool:
     action, varying = _ACTIONS[subject]
     if (returned := flow.result(rule.guard)) is None:
         return False
-    test = flow.excerpt(rule.guard, flow.conjuncts(returned)[0], "first_test")
+    test = flow.excerpt(rule.guard, flow.chained(returned)[0], "first_test")
     if (
         flow.reads(test, 0)
         or flow.reads(test, 1)

@@ -13,4 +13,4 @@ class Effort:
 
 
 UNASKED = Effort(table_edges=1_500, reason_nodes=150, planning=Limits(successors=50_000, seconds=5))
-ASKED = Effort(table_edges=40_000, reason_nodes=1_500, planning=Limits(successors=20_000_000, seconds=60))
+ASKED = Effort(table_edges=100_000, reason_nodes=1_500, planning=Limits(successors=20_000_000, seconds=60))

@@ -14,7 +14,7 @@ from playproof._verify.statements import Owner, Statements
 
 DECIDE = "by decide +kernel"
 
-_LEMMAS = ("Replay", "Runs", "Codes", "Tables", "Cells", "Rings", "Cycles")
+_LEMMAS = ("Replay", "Runs", "Views", "Codes", "Tables", "Cells", "Rings", "Cycles")
 
 
 class ProofText:
@@ -46,11 +46,11 @@ class ProofText:
         """The name of an excerpt from the model, which the statements do not define."""
         return qualified(self._excerpts.setdefault(function.name, function))
 
-    def tie(self, name: str, text: str) -> str:
+    def tie(self, name: str, text: str, options: str = "") -> str:
         """A definition that holds proofs. It goes in the first section to need it."""
         if name not in self._ties:
             self._ties.add(name)
-            self.write(f"def {name} {text}")
+            self.write(f"{options}noncomputable def {name} {text}")
         return name
 
     def state(self, state: Fields) -> str:

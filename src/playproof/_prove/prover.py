@@ -19,6 +19,7 @@ from playproof._prove.effort import ASKED, UNASKED, Effort
 from playproof._prove.premises import Premises
 from playproof._prove.rivals import Theory, fitting_theories
 from playproof._prove.scenes import altered
+from playproof._prove.table_cost import rationed, room_beside
 from playproof._prove.values import screen_digits, stored_start
 from playproof._record.steps import Record
 from playproof._store.claims import Claims, Finding, Question, Replayed
@@ -31,9 +32,11 @@ _SCENE_EFFORT = Effort(table_edges=400, reason_nodes=30, planning=replace(UNASKE
 _UNASKED_SECONDS = 20
 
 
-def claims_of(source: str, record: Record, asked: tuple[Question, ...]) -> tuple[list[str], Claims]:
+def claims_of(
+    source: str, record: Record, asked: tuple[Question, ...], may_forget: bool = True
+) -> tuple[list[str], Claims]:
     """Why levels are not certified; then all that can be claimed unasked, with fresh answers to `asked`."""
-    prover = Prover(source, record)
+    prover = Prover(source, record, may_forget)
     remarks = [f"level {level} is cleared, not certified: {why}" for level, why in prover.underdrawn.items()]
     if wrong := prover.report.first_wrong:
         remarks.append(f"level {wrong.level} is not certified, since the model is wrong at {wrong}")
@@ -50,24 +53,33 @@ def claims_of(source: str, record: Record, asked: tuple[Question, ...]) -> tuple
             answers.append(prover.answer(question))
         except BadInput:  # A new model may no longer read the screen. The theorem is then withdrawn.
             continue
-    minima = list(prover.minima(asked))
-    shown = [f for f in minima if f.minimum is not None or f.experiment or f.shortest_by_search]
-    findings = [f for f in (*shown, *prover.scenes(asked), *answers) if f.verdict != "unknown"]
+    found = prover.fitted([*prover.minima(asked), *prover.scenes(asked), *answers])
+    findings = [f for f in found if f.verdict != "unknown" and _is_worth_stating(f)]
     derived = tuple(derivable(prover.model, record.plays[0].opening.available_actions))
-    tried = {f.question.level: f for f in (*minima, *answers) if f.question == Question(f.question.level)}
+    tried = {f.question.level: f for f in found if f.question == Question(f.question.level)}
     proved = {f.question.level for f in findings if f.question.screen is None and f.minimum is not None}
     still_open = sorted({visit.level for visit in visits} - proved)
     advice = {level: why_no_minimum(program, level, tried.get(level)) for level in still_open}
     return remarks, Claims(visits, derived, tuple(findings), advice)
 
 
-def answer(source: str, record: Record, question: Question, plain: bool) -> Finding:
-    return Prover(source, record).answer(question, plain=plain)
+def _is_worth_stating(finding: Finding) -> bool:
+    """The replay already shows that a certified level can be won."""
+    unasked_level = not finding.asked and finding.question.screen is None
+    return not unasked_level or bool(
+        finding.minimum is not None or finding.experiment or finding.shortest_by_search
+    )
+
+
+def answer(source: str, record: Record, question: Question, plain: bool, spent: int = 0) -> Finding:
+    """`spent` is the milliseconds that the archive's other tables take."""
+    prover = Prover(source, record)
+    return prover.fitted([prover.answer(question, plain=plain)], spent)[0]
 
 
 class Prover:
-    def __init__(self, source: str, record: Record) -> None:
-        self.model, self._record = load(source), record
+    def __init__(self, source: str, record: Record, may_forget: bool = True) -> None:
+        self.model, self._record, self._may_forget = load(source), record, may_forget
         self.report = check(self.model, record)
         cleared = {visit.level for _, visit in record.visits() if visit.cleared}
         shares = {
@@ -110,6 +122,14 @@ class Prover:
             )
         return replace(self._finding(question, level, start, ASKED, plain), asked=True)
 
+    def fitted(self, findings: list[Finding], spent: int = 0) -> list[Finding]:
+        """Without the tables for which one archive has no room."""
+        room = room_beside(sum(len(visit.steps) for visit in self.certified.visits)) - spent
+        return [
+            new if new is old else replace(new, premises=self._premises.of(new))
+            for old, new in zip(findings, rationed(findings, room))
+        ]
+
     def minima(self, asked: tuple[Question, ...]) -> Iterator[Finding]:
         deadline = time.process_time() + _UNASKED_SECONDS
         firsts = {visit.number: visit for visit in reversed(self.certified.visits)}
@@ -149,7 +169,8 @@ class Prover:
         self, question: Question, level: Level, start: Fields, effort: Effort, plain: bool = False
     ) -> Finding:
         known = self._recorded_win(question.level) if question.screen is None else None
-        decider = Decider(self.theories or [Theory((), self.model)], level, start, effort, known, plain)
+        theories = self.theories or [Theory((), self.model)]
+        decider = Decider(theories, level, start, effort, known, plain, self._may_forget)
         finding = decider.decide(question)
         if self.theories is None:
             reason = f"The model's rivals mix into more than {MAX_THEORIES} theories, so no win is ruled out."

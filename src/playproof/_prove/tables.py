@@ -1,13 +1,13 @@
 """Certificates for any model: every state in reach, with its depth. `Tables.lean` checks them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import batched
 from math import inf
 from operator import itemgetter
 
 from playproof._language.model import Aimed, Level, Model
-from playproof._language.relevance import irrelevant_fields
 from playproof._language.types import (
     BOOL,
     PICTURE,
@@ -28,6 +28,8 @@ from playproof._plan import Exhausted, Limits, Search, Space
 from playproof._plan.loop import Move
 from playproof._plan.moves import ignores_coordinates
 from playproof._prove.certificates import Packed, Table
+from playproof._prove.table_cost import MOST_MILLISECONDS, row_microseconds
+from playproof._prove.views import arms_in_view, forgettable
 from playproof._record.screens import PIXELS, SIDE
 from playproof._record.steps import CLICK_ID, KEY_IDS, RESET, Action
 
@@ -35,6 +37,11 @@ type _Row = tuple[Fields, int]
 """A state and its depth."""
 
 _PAGE_BITS = 8192
+_ROWS_PER_SAMPLE = 31
+
+
+class _TooDear(Exception):
+    """The rows so far would already take the kernel too long."""
 
 
 def choices(model: Model, board: Fields, state: Fields) -> list[Aimed]:
@@ -49,9 +56,12 @@ def find_table(
     model: Model, level: Level, start: Fields, limit: int | None, edges: int, *, may_forget: bool
 ) -> Table | None:
     """Leaving out what a win does not depend on, such as a counter, often makes the table far smaller."""
-    forget = irrelevant_fields(model.program) if may_forget else ()
-    table = _table(model, level, start, limit, edges, forget) if forget else None
-    return table or _table(model, level, start, limit, edges, ())
+    best = None
+    for forget in forgettable(model.program) if may_forget else ():
+        table = _table(model, level, start, limit, edges, forget)
+        if table and (best is None or table.milliseconds < best.milliseconds):
+            best = table
+    return best or _table(model, level, start, limit, edges, ())
 
 
 _by_target = lru_cache(maxsize=64)(ignores_coordinates)
@@ -62,6 +72,7 @@ def _table(
 ) -> Table | None:
     board, kind = level.board, model.program.state
     blanks = {kind.position(name): blank(kind.fields[name]) for name in forget}
+    losses = [*map(model.runner.function, arms_in_view(model.program, forget))] if forget else [model.loses]
 
     def view(state: Fields) -> Fields:
         return tuple(blanks.get(position, value) for position, value in enumerate(state))
@@ -71,10 +82,23 @@ def _table(
         if limit is not None and depth >= limit:
             return
         yield RESET, (view(model.enter(*level, state)), depth + 1)
-        for move in choices(model, board, state) if forget or not model.loses(board, state) else ():
+        for move in () if any(loses(board, state) for loses in losses) else choices(model, board, state):
             yield move, (view(model.apply(board, state, move)), depth + 1)
 
     states, depths, successors = [view(start)], [0], [list[int]()]
+
+    samples: list[int] = []
+
+    def milliseconds() -> int:
+        return len(states) * sum(samples) // max(1, len(samples)) // 1000
+
+    def wins(row: _Row) -> bool:
+        return model.wins(board, row[0])
+
+    def sample(row: _Row) -> None:
+        samples.append(row_microseconds(lambda: len([wins(end) for _, end in successors_of(row)])))
+        if milliseconds() > MOST_MILLISECONDS:
+            raise _TooDear
 
     def add_edge(source: int, move: Move, end: int, row: _Row) -> None:
         """The states at the limit get no row: it is enough that none is a win."""
@@ -85,13 +109,23 @@ def _table(
             states.append(state)
             depths.append(0 if limit is None else depth)
             successors.append([])
+            if end % _ROWS_PER_SAMPLE == 0:
+                sample(row)
         successors[source].append(end)
 
-    space = Space((states[0], 0), successors_of, lambda row: model.wins(board, row[0]), key=itemgetter(0))
-    result = Search(space, on_edge=add_edge).run(Limits(edges, inf))
-    if not isinstance(result, Exhausted) or result.statistics.successors > edges:
+    space = Space((states[0], 0), successors_of, wins, key=itemgetter(0))
+    try:
+        sample((states[0], 0))
+        result = Search(space, on_edge=add_edge).run(Limits(edges, inf))
+    except _TooDear:
         return None
-    return packed_table(kind, forget, states, depths, successors)
+    if (
+        not isinstance(result, Exhausted)
+        or result.statistics.successors > edges
+        or milliseconds() > MOST_MILLISECONDS
+    ):
+        return None
+    return replace(packed_table(kind, forget, states, depths, successors), milliseconds=milliseconds())
 
 
 def packed_table(
