@@ -15,6 +15,7 @@ from playproof._audit.expecting import expectations_file, held_to, read_expectat
 from playproof._audit.findings import Audit, GameAudit, LevelAudit, Shortcut
 from playproof._audit.hosts import Hosts
 from playproof._audit.sandbox import MEMORY_BYTES, GameFault, forked, guarded
+from playproof._audit.wording import as_text
 from playproof._child import Child
 
 LEFT, RIGHT, RESET = Action(3), Action(4), Action(0)
@@ -156,3 +157,24 @@ def test_an_expectation_is_broken_only_by_evidence(tmp_path, change, code, compl
     result = held_to(audit_of(replace(level, **change)), read_expectations(file), None)
     assert result.exit_code == code
     assert [complaint in text for text in result.broken + result.unchecked] == [True] * bool(complaint)
+
+
+def test_the_manuals_example_is_what_the_command_prints():
+    def lines(text):  # How many random plays fit in the time depends on the machine.
+        return [line for line in text.strip().splitlines() if "Random play" not in line]
+
+    root = Path(__file__).parents[2]
+    shown = (root / "docs/audit.md").read_text().split("```text")[1].split("```")[0]
+    result = playproof.audit(root / "examples/audit/vault.py", without=[5], seconds=4)
+    assert lines(as_text(result)) == lines(shown)
+
+
+def test_a_cluster_audits_each_game(tmp_path, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr("distributed.utils._get_ip", lambda *_, **__: "127.0.0.1")
+    write_corridors(tmp_path / "open", ["PG"], game_id="open")
+    write_corridors(tmp_path / "shut", ["PDG"], game_id="shut")
+    on_loopback = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(n_workers=1, processes=False, **on_loopback) as cluster:
+        result = playproof.audit(tmp_path, seconds=2, scheduler=cluster.scheduler_address)
+    assert [level.verdict for level in result.levels] == ["winnable", "unwinnable"]
