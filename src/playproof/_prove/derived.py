@@ -88,8 +88,7 @@ def by_unfolding(program: Program, *roots: tree.Function, also: Iterable[str] = 
         if {program.state, Many(INT)} & {item.result, *item.parameters.values()}
     ]
     pushed = [f"Py.apply_ite {qualified(program.state)}.{safe(field)}" for field in program.state.fields]
-    # Where `rfl` alone does not hold, it can take very long to fail, so it comes last.
-    return f"(by first | (simp only [{', '.join([*also, *unfolded, *pushed, 'Py.ite_self'])}] <;> rfl) | rfl)"
+    return f"(by first | rfl | (simp only [{', '.join([*also, *unfolded, *pushed, 'Py.ite_self'])}] <;> rfl))"
 
 
 def _kept(program: Program, rules: Iterable[Guarded]) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ Costs are estimated by counting, not by a clock, so that a slow machine proves w
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from typing import Any
 
 from playproof._prove.certificates import Table, certificate_of
 from playproof._store.claims import Argument, Finding
@@ -25,7 +26,7 @@ def row_microseconds(expand: Callable[[], int]) -> int:
     """`expand` finds one row's successors, and says how many. The kernel's work follows Python's."""
     events = 0
 
-    def count(*_: object) -> Callable[..., object]:
+    def count(*_: object) -> Callable[..., Any]:
         nonlocal events
         events += 1
         return count
