@@ -6,6 +6,7 @@ from functools import cache
 import pytest
 from kernel_checks import check_claims
 from mine import CAVE, MODEL, RIGHT, WIN, played
+from small_models import FLIPS, flips_record
 
 from playproof._check import check
 from playproof._language.model import load
@@ -76,3 +77,18 @@ def test_a_question_about_a_revealed_world_says_why_it_has_no_bound():
         finding = answer(MODEL, record(), question, False)
         assert finding.verdict in ("winnable", "unknown") and finding.minimum is None
         assert "unseen" in finding.reason
+
+
+def test_a_level_on_which_nothing_was_revealed_gets_its_minimum():
+    source = (
+        FLIPS
+        + """
+from playproof.model import reveals
+
+@reveals
+def nothing(board: Board, before: State, frames: tuple[Picture, ...], after: State) -> Board:
+    return board
+"""
+    )
+    minimum = answer(source, flips_record(), Question(1), False).minimum
+    assert minimum and minimum == answer(FLIPS, flips_record(), Question(1), False).minimum

@@ -10,8 +10,7 @@ import pytest
 from bench_models import EXAMPLE, LEVEL_ONE, SPENDS_DOUBLE, Crates
 
 from playproof import Action, BadInput, FalseClaim, Workbench
-from playproof._language.program import parse_model
-from playproof._prove.advice import why_no_minimum
+from playproof._prove.prover import claims_of
 from playproof._workbench.tools import TOOLS
 
 
@@ -81,7 +80,7 @@ def test_a_level_can_be_altered_and_decided(bench, tmp_path):
 def test_finish_says_what_each_level_lacks_for_a_minimum(bench):
     bench.act(LEVEL_ONE)
     assert bench.finish().data["open_minima"] == {1: "There is no model. `write` one, and finish again."}
-    assert "with no `@reveals`" in why_no_minimum(parse_model(mine.MODEL), 1, None)
+    assert "`@reveals` adds nothing" in claims_of(mine.MODEL, mine.played(), ())[1].open_minima[1]
 
 
 def test_finish_passes_on_the_provers_reason(tmp_path):

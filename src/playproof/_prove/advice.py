@@ -2,6 +2,7 @@
 
 from playproof._language.program import Program
 from playproof._plan.moves import ignores_coordinates
+from playproof._prove.decide import PARTLY_SEEN
 from playproof._prove.effort import ASKED, UNASKED
 from playproof._prove.table_cost import MOST_MILLISECONDS, NO_ROOM
 from playproof._store.claims import Finding
@@ -10,13 +11,10 @@ from playproof._store.claims import Finding
 def why_no_minimum(program: Program, level: int, finding: Finding | None) -> str:
     """`finding` is the best answer for the level, or None if there was no time to look for one."""
     prove = f"`prove --level {level}`"
-    if program.reveal:
-        return (
-            "The model's board grows with play, and a shorter win may lead through what is still unseen. "
-            "A minimum needs a model whose `read` gives the whole board, with no `@reveals`."
-        )
     if finding is None:
         return f"The time for unasked minima ran out before this level. {prove} looks for one."
+    if finding.reason.endswith(PARTLY_SEEN):
+        return f"{PARTLY_SEEN} A minimum needs a level on which `@reveals` adds nothing to what `read` gives."
     if finding.reason.endswith(NO_ROOM):
         return finding.reason
     if finding.experiment:

@@ -20,12 +20,16 @@ from playproof._store.claims import Argument, Finding, Question
 
 type Win = tuple[Action, ...]
 
+PARTLY_SEEN = "The model's board grows with play, and a win may lead through what is still unseen."
 _BY_SEARCH = "shortest by search (under this model, with no reset or undo), but not proved the fewest"
 
 
 @dataclass(frozen=True)
 class Decider:
-    """`known` is a win that the record shows. `plain` keeps to tables that need no lemma about the rules."""
+    """`known` is a win that the record shows. `plain` keeps to tables that need no lemma about the rules.
+
+    On a board that is `partly_seen`, a win may lead through what play has not revealed yet.
+    """
 
     theories: list[Theory]
     level: Level
@@ -34,6 +38,7 @@ class Decider:
     known: Win | None = None
     plain: bool = False
     may_forget: bool = True
+    partly_seen: bool = False
 
     def decide(self, question: Question) -> Finding:
         main, within = self.theories[0], question.within
@@ -45,8 +50,7 @@ class Decider:
         win = None if found is None else found.actions
         if found is not None and (within is None or len(found.actions) <= within):
             won = replace(blank, verdict="winnable", arguments=(Argument((), win, None),))
-            # A win may lead through a part of the board that is still unseen.
-            searched = found.shortest and not main.model.program.reveal
+            searched = found.shortest and not self.partly_seen
             return self._shortest(replace(won, shortest_by_search=searched), found.actions)
         finding = blank if win is not None else self._excluded(replace(blank, verdict="unwinnable"), None)
         if finding.verdict == "unknown" and within is not None:
@@ -74,9 +78,8 @@ class Decider:
 
     def _excluded(self, finding: Finding, limit: int | None) -> Finding:
         """The finding with a certificate under each theory, or `unknown` with what stood in the way."""
-        if self.theories[0].model.program.reveal:
-            reason = "The model's board grows with play, and a win may lead through what is still unseen."
-            return replace(finding, verdict="unknown", arguments=(), reason=reason)
+        if self.partly_seen:
+            return replace(finding, verdict="unknown", arguments=(), reason=PARTLY_SEEN)
         certificates = []
         for theory in self.theories:
             if (certificate := self._certificate(theory, limit)) is None:
@@ -97,7 +100,7 @@ class Decider:
                     f"Under {rival}, which fits the record too, {len(win)} actions win.",
                     f"Play {route}. That wins under {rival}, and not under the model.",
                 )
-        return f"No certificate was found within the limits under {theory}.", None
+        return f"No certificate was found under {theory}: a table of its states would be too large.", None
 
     def _certificate(self, theory: Theory, limit: int | None) -> Certificate | None:
         model, level, start = theory.model, self.level, self.start

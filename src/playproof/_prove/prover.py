@@ -170,7 +170,8 @@ class Prover:
     ) -> Finding:
         known = self._recorded_win(question.level) if question.screen is None else None
         theories = self.theories or [Theory((), self.model)]
-        decider = Decider(theories, level, start, effort, known, plain, self._may_forget)
+        partly_seen = self._is_partly_seen(question.level)
+        decider = Decider(theories, level, start, effort, known, plain, self._may_forget, partly_seen)
         finding = decider.decide(question)
         if self.theories is None:
             reason = f"The model's rivals mix into more than {MAX_THEORIES} theories, so no win is ruled out."
@@ -184,6 +185,16 @@ class Prover:
                 finding, verdict=verdict, minimum=None, arguments=arguments, reason=reason, marks=()
             )
         return replace(finding, premises=self._premises.of(finding))
+
+    def _is_partly_seen(self, number: int) -> bool:
+        """A level is taken to be all in view if it is certified, and no step on it revealed anything."""
+        if not self.model.program.reveal:
+            return False
+        if not (visits := self.certified.on_levels((number,)).visits):
+            return True
+        with watchdog():
+            opening = self.model.read(screen_asked(self._record, Question(number)), number)
+        return any(visit.level.board != opening.board for visit in visits)
 
     def _recorded_win(self, number: int) -> Win | None:
         visits = [visit for _, visit in self._record.visits() if visit.level == number and visit.cleared]
