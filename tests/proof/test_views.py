@@ -6,11 +6,13 @@ import pytest
 from kernel_checks import check_claims
 from small_models import played
 
+from playproof._language.module import library
+from playproof._language.to_python import Runner
 from playproof._prove import prover, tables
 from playproof._prove.certificates import certificate_of, stored
 from playproof._prove.checking import Rejected
 from playproof._prove.prover import Prover, answer, claims_of
-from playproof._prove.table_cost import NO_ROOM, milliseconds
+from playproof._prove.table_cost import NO_ROOM, milliseconds, row_microseconds
 from playproof._record.steps import Action
 from playproof._store.claims import Claims, Question
 
@@ -136,3 +138,9 @@ def test_a_table_of_dear_rules_is_given_up(monkeypatch):
     monkeypatch.setattr(tables, "MOST_MILLISECONDS", 2 * milliseconds([answered(CORRIDOR)[1]]))
     dear = CORRIDOR.replace("state.x < 12", "sum(state.x for n in range(500)) < 12 * 500")
     assert (answered(CORRIDOR)[1].minimum, answered(dear)[1].minimum) == (len(WIN), None)
+
+
+def test_replacing_an_item_of_a_long_tuple_costs_more_than_of_a_short_one():
+    put = Runner().function(library("put"))
+    short, long = (row_microseconds(lambda n=n: len([put((0,) * n, 1, 7)])) for n in (3, 300))
+    assert long > 5 * short

@@ -6,6 +6,7 @@ Costs are estimated by counting, not by a clock, so that a slow machine proves w
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from types import FrameType
 from typing import Any
 
 from playproof._prove.certificates import Table, certificate_of
@@ -24,11 +25,14 @@ _MICROSECONDS_PER_EDGE, _MICROSECONDS_PER_EVENT = 500, 25
 
 def row_microseconds(expand: Callable[[], int]) -> int:
     """`expand` finds one row's successors, and says how many. The kernel's work follows Python's."""
-    events = 0
+    events = copied = 0
 
-    def count(*_: object) -> Callable[..., Any]:
-        nonlocal events
+    def count(frame: FrameType, event: str, value: object) -> Callable[..., Any]:
+        nonlocal events, copied
         events += 1
+        # Python copies a tuple at once, and the kernel an item at a time.
+        if event == "return" and frame.f_code.co_name.endswith("_put") and isinstance(value, tuple):
+            copied += len(value)
         return count
 
     expand()  # The count must not depend on what the runner had cached.
@@ -38,7 +42,7 @@ def row_microseconds(expand: Callable[[], int]) -> int:
         edges = expand()
     finally:
         sys.settrace(before)
-    return edges * _MICROSECONDS_PER_EDGE + events * _MICROSECONDS_PER_EVENT
+    return edges * _MICROSECONDS_PER_EDGE + (events + copied) * _MICROSECONDS_PER_EVENT
 
 
 def milliseconds(findings: Iterable[Finding]) -> int:
