@@ -178,3 +178,8 @@ def test_a_cluster_audits_each_game(tmp_path, monkeypatch):
     with distributed.LocalCluster(n_workers=1, processes=False, **on_loopback) as cluster:
         result = playproof.audit(tmp_path, seconds=2, scheduler=cluster.scheduler_address)
     assert [level.verdict for level in result.levels] == ["winnable", "unwinnable"]
+
+
+def test_a_base_class_from_the_standard_library_brings_no_state_of_its_own():
+    (level,) = playproof.audit("crates", level=1, seconds=4).levels
+    assert level.minimum == 4

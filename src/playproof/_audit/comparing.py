@@ -140,7 +140,9 @@ class _Product:
             comparison = self.ending("differs", difference, result.actions).comparison
             return Compared(comparison, (screen, _outcome(position)), _over(self._drawing(state), screen))
         if not isinstance(result, Exhausted):
-            return self.ending("unfinished", "they agree so far, and the budget ran out")
+            return self.ending(
+                "unfinished", f"the budget ran out after {self._steps:,} steps, with no difference"
+            )
         if graph.faults:
             return self.ending("unfinished", "they agree, but the game has a fault")
         share = Coverage(changed=self._changed, changed_drawn=self._changed_drawn).changed_share

@@ -4,12 +4,14 @@ import ast
 import sys
 import sysconfig
 from collections.abc import Collection, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from types import BuiltinFunctionType, FunctionType, ModuleType
 
 type Definition = ast.FunctionDef
 
 _LIBRARIES = tuple({sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")})
+_CACHED_FUNCTION = type(cache(len))
 _CLOCKS = {"time", "datetime", "secrets", "uuid", "threading"}
 _SEEDED = {"Random", "RandomState", "default_rng", "seed"}
 _DRAWING = ("render_interface", "render", "_raw_render")
@@ -18,7 +20,7 @@ _ENTROPY = {"SystemRandom", "urandom", "getrandom"}
 
 def own_modules(game: object, earlier: Collection[str]) -> dict[str, ModuleType]:
     """Those of the game's classes, and those that it imported from outside the installed libraries."""
-    homes = {cls.__module__ for cls in type(game).__mro__} - {"builtins", "abc", "arcengine.base_game"}
+    homes = {cls.__module__ for cls in type(game).__mro__} - {*sys.stdlib_module_names, "arcengine.base_game"}
     packages = {home.split(".")[0] for home in homes}
     return {
         name: module
@@ -52,6 +54,8 @@ class GameCode:
             assert isinstance(value, FunctionType)
             is_ours = str(value.__module__).startswith(str(__package__))
             return is_ours or (value.__module__ not in self.modules and not value.__closure__)
+        if cls is _CACHED_FUNCTION:
+            return value.__module__ not in self.modules
         if cls is BuiltinFunctionType:
             return isinstance(getattr(value, "__self__", None), ModuleType | None)
         if issubclass(cls, ModuleType):
