@@ -83,6 +83,7 @@ def test_a_snippet_needs_no_model_and_shows_a_picture_as_digits(tmp_path):
         ("x = 1", "line 1: end with an expression"),
         ("1\n(", "line 2: this is not Python"),
         ("return 1\n2", "leave out `return`"),
+        ("def f() -> int:\n    return 1\nf()", "cannot define a function"),
         ("state.ghost", "ghost"),
         ("open('model.py')", "the snippet, line 1"),
         ("import os\n1", "the snippet, line 1"),

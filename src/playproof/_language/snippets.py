@@ -46,6 +46,8 @@ def _checked(snippet: str, module: Module, names: Mapping[str, Type | str]) -> t
     root = ast.parse(dedent(snippet))
     if not root.body or not isinstance(last := root.body[-1], ast.Expr):
         raise refuse(root.body[-1] if root.body else root, "end with an expression, whose value is shown")
+    if defined := next((node for node in root.body if isinstance(node, ast.FunctionDef)), None):
+        raise refuse(defined, "a snippet cannot define a function: put it in the model")
     if early := next((node for node in ast.walk(root) if isinstance(node, ast.Return)), None):
         raise refuse(early, "leave out `return`: the last line is the value")
     parameters = {

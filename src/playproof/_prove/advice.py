@@ -3,8 +3,8 @@
 from playproof._language.program import Program
 from playproof._plan.moves import ignores_coordinates
 from playproof._prove.decide import PARTLY_SEEN
-from playproof._prove.effort import ASKED, UNASKED
-from playproof._prove.table_cost import MOST_MILLISECONDS, NO_ROOM
+from playproof._prove.effort import ASKED
+from playproof._prove.table_cost import NO_ROOM
 from playproof._store.claims import Finding
 
 
@@ -25,12 +25,8 @@ def why_no_minimum(program: Program, level: int, finding: Finding | None) -> str
             "List what can be clicked in `targets`, and read only `action.target`."
         )
     if not finding.asked:
-        return (
-            f"{finding.reason} Unasked, a table may hold {UNASKED.table_edges:,} pairs of a state and an "
-            f"action. {prove} allows {ASKED.table_edges:,}."
-        )
+        return f"{finding.reason} {prove} allows {ASKED.table_edges:,} pairs."
     return (
-        f"{finding.reason} A table may hold {ASKED.table_edges:,} pairs of a state and an action, or as "
-        f"many as Lean can check in about {MOST_MILLISECONDS // 1000} s. Keep less "
-        "in the state, in one order, or use `advance` or `permute` in the rules and `meets` in the goal."
+        f"{finding.reason} Keep less in the state, in one order, or use `advance` or `permute` in the "
+        "rules and `meets` in the goal."
     )

@@ -100,7 +100,8 @@ class Decider:
                     f"Under {rival}, which fits the record too, {len(win)} actions win.",
                     f"Play {route}. That wins under {rival}, and not under the model.",
                 )
-        return f"No certificate was found under {theory}: a table of its states would be too large.", None
+        size = f"pass {self.effort.table_edges:,} pairs of a state and an action, or take Lean too long"
+        return f"No certificate was found under {theory}: a table would {size}.", None
 
     def _certificate(self, theory: Theory, limit: int | None) -> Certificate | None:
         model, level, start = theory.model, self.level, self.start
