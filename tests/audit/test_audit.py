@@ -45,6 +45,7 @@ def test_the_command_reports_each_level_and_writes_what_ci_reads(tmp_path):
     assert [level.minimum for level in read_expectations(expect).levels] == [7, None, None, 2]
     page = (out / "index.html").read_text()
     assert "<b>way" not in page and "The shortest way into a dead end" in page
+    assert page.index('id="level-2"') < page.index('id="level-1"')
 
 
 def test_each_fault_comes_with_the_actions_that_set_it_off(tmp_path):

@@ -158,7 +158,11 @@ class _LevelJudge:
         if nearest.actions:
             caption = "It comes nearest to passing the game's test for a win."
             self._exhibits.append(Exhibit("A near miss", caption, nearest.screens, nearest.actions))
-        tests = f" A win depends on {', '.join(found.winning_tests[:3])}." if found.winning_tests else ""
+        tests = (
+            f" The game tests for a win with {', '.join(found.winning_tests[:3])}."
+            if found.winning_tests
+            else ""
+        )
         return f"No action wins from the {counted(found.states, 'state')} that can be reached.{tests}"
 
     def _bring_in(self, model: str) -> None:
