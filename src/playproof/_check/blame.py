@@ -156,9 +156,8 @@ class Misprediction:
                     return Blame(names[0], f"did not fire, and would have put `{path}` right: see its guard")
         fired = [name for position in self.verdict.positions for name in self._written(position, path)]
         hint = f"{', '.join(fired)} fired and left it as it was" if fired else "a rule may be missing"
-        return Blame(
-            f"{self.model.program.state}.{path.names[0]}", f"should have changed at `{path}`: {hint}"
-        )
+        where = f" at `{path}`" * (len(path.names) > 1)
+        return Blame(f"{self.model.program.state}.{path.names[0]}", f"should have changed{where}: {hint}")
 
     def _written(self, position: int, path: FieldPath) -> list[str]:
         """The written rules behind a position that can change the field."""

@@ -117,7 +117,8 @@ def prove(
     verdict = f"no win within {within} actions" if result.verdict == "none_within" else result.verdict
     fewest = "" if result.minimum is None else f" in {result.minimum} actions and no fewer"
     scope = "" if result.verdict == "unknown" else f", {result.scope}"
-    lines = [f"Level {level}: {verdict}{fewest}{scope}.", result.reason]
+    subject = "An altered screen of level" if screen or alter else "Level"
+    lines = [f"{subject} {level}: {verdict}{fewest}{scope}.", result.reason]
     if no_proof and result.verdict != "unknown":
         lines.append(f"Not proved yet. The question is kept for: playproof certify {shlex.quote(str(run))}")
     else:
