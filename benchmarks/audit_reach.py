@@ -73,6 +73,8 @@ def plain_search(game, seconds):
 def plain_level(source, index, seconds):
     signal.setitimer(signal.ITIMER_PROF, seconds + 5)  # A game that hangs ends this process.
     game = source.build(0)
+    # The loader's wrapper would send every copy's actions to this game.
+    vars(game).pop("perform_action", None)
     game.perform_action(ActionInput(id=GameAction.RESET), raw=True)
     game.set_level(index)
     began = time.process_time()
@@ -143,6 +145,8 @@ def report(sources, out):
     both = sorted(plain.keys() & ours.keys())
     unknown = [sum(levels[place]["verdict"] == "unknown" for place in both) for levels in (plain, ours)]
     print(f"Of the {len(both)} levels that both tried, unknown: plain {unknown[0]}, audit {unknown[1]}")
+    missed = [place for place in both if plain[place]["verdict"] == "unwinnable" and ours[place]["length"]]
+    print(f"The plain search calls {len(missed)} levels unwinnable that audit won")
     print("Minima established:", sum(ours[place]["minimum"] is not None for place in both))
     print("Contradictions:", [place for place in both if contradicts(ours[place], plain[place])])
 
