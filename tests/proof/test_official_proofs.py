@@ -2,12 +2,12 @@
 
 import json
 from itertools import chain
-from pathlib import Path
 
 import pytest
 from official_games import SHARED, official, official_folder, recorded, recording
 
 import playproof
+from playproof._gallery.building import SHIPPED, entries_of
 from playproof._games.replay import replay
 from playproof._language.model import load
 from playproof._plan import Limits, plan
@@ -15,7 +15,6 @@ from playproof._record.steps import CLICK_ID
 from playproof._record.writing import encode_play
 from playproof.model import pixel
 
-MODELS = Path(__file__).parents[2] / "examples" / "models"
 MINIMA = (4, 7, 14, 16, 21, 13)
 
 
@@ -44,6 +43,10 @@ def one_colour_a_clue(tmp_path_factory):
     (folder / "play.jsonl.gz").write_bytes(encode_play(game.id, replay(game, 0, list(chain(*actions)))))
     assert playproof.learn(folder / "play.jsonl.gz", folder / "run").levels_certified == 6
     return folder
+
+
+def gallery_model(game):
+    return entries_of(SHIPPED, [game])[0] / "model.py"
 
 
 def scenes():
@@ -88,17 +91,18 @@ def test_the_game_refutes_a_goal_that_is_too_strict(one_colour_a_clue, tmp_path)
 
 @pytest.mark.parametrize("kind", ["win", "wander"])
 @pytest.mark.parametrize("game", ["lp85", "ls20", "sc25", "tu93"])
-def test_an_example_model_gets_every_pixel_of_a_recording(game, kind):
-    report = playproof.check(recording(f"{game}-{kind}"), MODELS / f"{game}.py")
+def test_a_gallery_model_gets_every_pixel_of_another_play(game, kind):
+    report = playproof.check(recording(f"{game}-{kind}"), gallery_model(game))
     assert (report.first_wrong, report.pixels_drawn) == (None, 1)
 
 
 def test_a_recoloured_level_is_unwinnable_by_a_conserved_count(tmp_path):
-    playproof.play("lp85", tmp_path / "run", games=official_folder(), model=MODELS / "lp85.py", proof=False)
-    model = load((MODELS / "lp85.py").read_text())
+    playproof.play(
+        "lp85", tmp_path / "run", games=official_folder(), model=gallery_model("lp85"), proof=False
+    )
+    model = load(gallery_model("lp85").read_text())
     board, (tiles, spent) = model.read(recorded("lp85-win").visits[2].opening, 3)
-    # One marked colour turns into the other, so the model's rival goal cannot be met either.
-    lost, gained = (colour for _, (colour,) in board[model.program.board.position("marks")])
+    lost, gained = (colour for _, (colour,) in board[model.program.board.position("frames")])
     picture = model.draw(board, (tuple(gained if tile == lost else tile for tile in tiles), spent))
     rows = [[pixel(picture, x, y) for x in range(64)] for y in range(64)]
     (tmp_path / "screen.json").write_text(json.dumps(rows))
