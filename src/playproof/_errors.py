@@ -16,6 +16,8 @@ class FalseClaim(PlayproofError):
 class BadInput(PlayproofError):
     """A game, model, record, archive or folder cannot be used."""
 
+    exit_code = 2
+
 
 class Undecided(PlayproofError):
     """The limits ran out before there was an answer."""

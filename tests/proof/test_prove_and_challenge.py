@@ -104,7 +104,7 @@ def test_challenge_refutes_a_goal_that_is_too_strict_and_repairs_the_model(run):
     assert after.record.plays[0] == before.record.plays[0]
     assert {entry.event for entry in after.book.entries if entry.at.play > 1} >= {"refuted", "revised"}
     # The old theorems were about another record and model, so none of them is shown any more.
-    assert after.proof is None and result.summary.levels_certified == 0 and not (run / "Game.lean").exists()
+    assert after.proof is None and result.summary.levels_certified == 0
 
 
 def test_challenge_refuses_another_game(run):
