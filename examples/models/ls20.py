@@ -1,5 +1,7 @@
 """Model-written, from screens and recordings of ls20.
 
+Unlike the gallery's model, it is told the dark level's map, so the planner alone can win with it.
+
 A walker carries a key, shown in the corner, through a maze to locks that each show the key they want. Tiles
 turn, recolour or reshape the key, and some tiles patrol. Springs throw the walker along a corridor.
 Every step burns fuel, cans refill it, and running dry costs one of three lives. The last level is dark but

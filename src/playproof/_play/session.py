@@ -25,7 +25,7 @@ from playproof._store.run import About, Run
 
 @dataclass(frozen=True)
 class Budget:
-    """`actions` are for the whole play, and `seconds` on the `clock` for this session."""
+    """`actions` are for the whole play, and `seconds` on the `clock` for this sitting."""
 
     actions: int
     seconds: float
