@@ -89,14 +89,23 @@ def server_id():
     return pid
 
 
-def running(text):
-    """The server's processes that have this in their command and are not just waiting."""
+def running():
+    """The server's processes that are not just waiting."""
     busy = []
-    for pid, command in children(server_id()).items():
+    for pid in children(server_id()):
         with suppress(OSError):
             stats = [file.read_text() for file in Path(f"/proc/{pid}/task").glob("*/stat")]
-            busy += [pid] * (text in command and any(") R " in stat for stat in stats))
+            busy += [pid] * any(") R " in stat for stat in stats)
     return busy
+
+
+async def paused(text):
+    """Stops the server's next processes with this in their command, which might else end between reports."""
+    while not (found := [pid for pid, command in children(server_id()).items() if text in command]):
+        await asyncio.sleep(0.005)
+    for pid in found:
+        os.kill(pid, signal.SIGSTOP)
+    return found
 
 
 def alive(pids):
@@ -132,10 +141,11 @@ def test_an_agent_gets_a_certificate_without_writing_lean(tmp_path):
 
     async def cancel_lean(agent):
         before = files(tmp_path)
+        catching = asyncio.create_task(paused("Game.lean"))
         proving = await agent.begin(
-            "finish", lambda reports: "Lean is checking" in reports[-1][1] and running("Game.lean")
+            "finish", lambda reports: "Lean is checking" in reports[-1][1] and catching.done()
         )
-        lean = [pid for pid, command in children(server_id()).items() if "Game.lean" in command]
+        lean = catching.result()
         proving.cancel()
         await asyncio.wait([proving])
         assert "`finish` was cancelled" in await agent.call("look")
@@ -187,7 +197,7 @@ def test_a_search_stops_when_it_is_cancelled_or_the_server_is_ended(tmp_path):
         workers = []
 
         def searching(reports):
-            workers[:] = running("")
+            workers[:] = running()
             return len(reports) > 1 and workers
 
         return await agent.begin("plan", searching, seconds=600), workers

@@ -144,7 +144,7 @@ def _growing_bar(opening: Grid, tick: _Tick) -> Bar | None:
     gaps = np.diff(tick.run[-3:])
     if len(gaps) < 2 or abs(gaps[0] - gaps[1]) > 1:
         return None
-    dx, dy = np.sign(tick.box.x - tick.first.x), np.sign(tick.box.y - tick.first.y)
+    dx, dy = np.sign([tick.box.x - tick.first.x, tick.box.y - tick.first.y]).tolist()
     side = next((side for side, way in _INWARDS.items() if way == (dx, dy)), None)
     bar = side and _strip(opening, end_of(tick.first, side, 1), side, tick.full, tick.empty)
     return bar if bar and _near_edge(bar.box) and min(bar.box.width, bar.box.height) <= 2 else None

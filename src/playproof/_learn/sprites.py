@@ -24,13 +24,13 @@ def spelt(head: str, sprite: Sprite) -> str:
     return spelling.call(f"{head}sprite", [f'"{row}"' for row in sprite])
 
 
-def spelt_pixels(pixels: NDArray[np.int8]) -> str:
+def spelt_pixels(pixels: NDArray[np.integer]) -> str:
     """Negative pixels are left undrawn."""
     rows = ("".join("." if pixel < 0 else f"{pixel:x}" for pixel in row) for row in pixels.tolist())
     return spelt("", tuple(row.rstrip(".") for row in rows))
 
 
-def patches(pixels: NDArray[np.int8]) -> str:
+def patches(pixels: NDArray[np.integer]) -> str:
     """A picture with little drawn, as small sprites."""
     layers = (
         spelling.call("shift", [spelt_pixels(np.where(own, inside(pixels, box), -1)), str(box.x), str(box.y)])

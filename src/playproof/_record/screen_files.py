@@ -60,7 +60,9 @@ def _pixels(image: Image.Image, name: str) -> _Pixels:
         raise BadInput(f"{name} {_wrong_size(*image.size)}")
     if (count := getattr(image, "n_frames", 1)) > 1 and image.format != "PNG":
         raise BadInput(f"{name} is an animation of {count} frames: save one of them as a PNG")
-    return np.asarray(image.convert("RGB"), dtype=np.uint32) @ np.array([1 << 16, 1 << 8, 1], dtype=np.uint32)
+    channels = np.asarray(image.convert("RGB"), dtype=np.uint32)
+    pixels: _Pixels = channels @ np.array([1 << 16, 1 << 8, 1], dtype=np.uint32)
+    return pixels
 
 
 def _cells(pixels: _Pixels) -> _Pixels | None:
