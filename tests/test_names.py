@@ -12,9 +12,9 @@ PUBLIC_TWICE = {"Action": ["_record/steps.py", "model/_core.py"]}
 
 
 def names_used_twice(root):
-    """The learner is left out: nothing else uses its inner classes."""
+    """The learner's prelude is left out, since it is text for model files."""
     places = defaultdict(list)
-    for file in sorted(set(root.rglob("*.py")) - set(root.glob("_learn/**/*.py"))):
+    for file in sorted(set(root.rglob("*.py")) - {root / "_learn/writing/prelude.py"}):
         for node in ast.walk(ast.parse(file.read_text())):
             if isinstance(node, ast.ClassDef):
                 places[node.name.lstrip("_")].append(file.relative_to(root).as_posix())

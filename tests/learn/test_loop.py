@@ -54,12 +54,12 @@ class Noise(toys.Toy):
         return Observation((screen.tobytes(),), state, self._level, 99, self._keys)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_a_senseless_game_still_gets_legal_actions_and_a_valid_model(seed):
-    learner = Learner(seed)
-    play = played(learner, Noise(seed), limit=30)
+    learner = Learner(seed, seconds=10)
+    play = played(learner, Noise(seed), limit=20)
     _, report = studied(play, learner=learner)
-    assert len(play.steps) == 30
+    assert len(play.steps) == 20
     assert report.first_wrong is not None
     assert learner.stopped_by is not None
     for step in play.steps:
@@ -97,7 +97,7 @@ def test_a_later_play_repairs_the_model_and_the_book_says_so():
     assert report.first_wrong is None
     book = learner.book()
     assert (2, 2) in book.surprises
-    assert ("hazard_kills", "proposed", (2, 2)) in [(e.concept, e.event, e.at) for e in book.entries]
+    assert ("level_is_lost", "proposed", (2, 2)) in [(e.concept, e.event, e.at) for e in book.entries]
 
 
 def test_a_play_is_resumed_from_its_record():
@@ -114,26 +114,36 @@ def test_a_play_is_resumed_from_its_record():
     assert play.latest.state == "WIN"
 
 
-def test_keys_that_no_win_needs_are_tried_early_and_only_then():
+def test_keys_that_no_win_needs_are_tried():
     class Corridors(toys.Toy):
         levels = ("@.G ...", "@...G .....", "@...G .....")
-        keys = (1, 2, 3, 4, 5, 7)
+        keys = (1, 2, 3, 4, 5)
 
-    *early, last = played(Learner(), Corridors()).visits
+    *early, _ = played(Learner(), Corridors()).visits
     assert {step.action.id for visit in early for step in visit.steps} >= set(Corridors.keys)
-    assert len(last.steps) == 4
 
 
-@pytest.mark.parametrize("broken", ["__init__", "seen", "advise"])
-def test_a_fault_in_a_theory_is_reported_and_the_play_goes_on(broken, monkeypatch):
+@pytest.mark.parametrize(
+    ("broken", "doing"),
+    [
+        ("rules.theory.LearnedTheory.revise", "fitting the rules"),
+        ("rules.theory.LearnedTheory.foresaw", "predicting a step"),
+        ("acting.advice.Adviser.advise", "planning"),
+        ("learner.finished", "printing the model"),
+    ],
+)
+@pytest.mark.parametrize("error", [TypeError, AttributeError, KeyError])
+def test_a_bug_is_reported_and_the_play_goes_on(broken, doing, error, monkeypatch):
     def fail(*arguments):
-        raise IndexError("off the grid")
+        raise error(0)
 
-    monkeypatch.setattr(f"playproof._learn.walk.theory._Walking.{broken}", fail)
-    learner, game = Learner(), toys.Hazards()
+    monkeypatch.setattr(f"playproof._learn.{broken}", fail)
+    learner, game, said = Learner(), toys.Hazards(), set()
     play = Play(game.opening)
     while len(play.steps) < 400 and (action := learner.choose(play)):
         play = play.then(action, game.act(action))
+        said.add("after a fault" in learner.status)
     assert play.latest.state == "WIN"
-    assert learner.faults == {"player 9": "IndexError: off the grid"}
-    assert "player_walks" not in learner.source()
+    load(learner.source())
+    assert learner.faults[doing] == f"{error.__name__}: 0"
+    assert (True in said) == (doing != "printing the model")

@@ -23,7 +23,7 @@ def test_it_is_cleared_and_explained_from_nothing(seed, turns):
     learner = Learner(seed)
     play = played(learner, source.start(seed))
     _, report = studied(play, learner=learner)
-    assert official_score(play, source.baselines) >= 90
+    assert official_score(play, source.baselines) == 100
     assert (report.explained_levels, report.pixels_drawn) == (ALL_SIX, 1)
 
 

@@ -215,37 +215,6 @@ class Sentry(Toy):
         pass
 
 
-class Carrying(Toy):
-    """The fifth key grips or frees the crate ahead. It belongs on G, and shows when it is faced or held."""
-
-    levels = ("....... .@.c... ....... ....G.. .......", "....... .G..... ....c.. ....... ....@..")
-    keys = (1, 2, 3, 4, 5)
-
-    def _load(self):
-        super()._load()
-        (self.crate,) = self.find("c")
-        self.cells[self.crate], self.facing, self.holding = ".", (0, 0), False
-
-    def move(self, dx, dy):
-        player, crate = ((x + dx, y + dy) for x, y in (self.player, self.crate))
-        if not self.holding:
-            self.facing = (dx, dy)
-            if player != self.crate:
-                super().move(dx, dy)
-        elif not self.solid(player) and not self.solid(crate):
-            self.player, self.crate = player, crate
-
-    def press(self):
-        self.holding = not self.holding and tuple(np.add(self.player, self.facing)) == self.crate
-
-    def won(self):
-        return self.cells[self.crate] == "G" and not self.holding
-
-    def shown(self):
-        faced = tuple(np.add(self.player, self.facing)) == self.crate
-        return super().shown() | {self.crate: "s" if self.holding else "p" if faced else "c"}
-
-
 class Twin(Toy):
     """p copies each key, and must be on k while the player is on G."""
 
@@ -282,55 +251,6 @@ class Laps(Toy):
         return super().won() and self.presses >= 2
 
 
-class Turntable(Toy):
-    """After every fifth key, the room turns a quarter clockwise."""
-
-    levels = tuple(
-        f"@....... ........ {walls} ........ ........ ........ ......G. ........"
-        for walls in ("..##....", "....###.")
-    )
-    pitch, margin = 8, 0
-
-    def move(self, dx, dy):
-        super().move(dx, dy)
-        self.presses += 1
-        if self.presses % 5 == 0:
-            self.cells = {(7 - y, x): sign for (x, y), sign in self.cells.items()}
-            self.player = (7 - self.player[1], self.player[0])
-
-
-class Satellite(Toy):
-    """k goes round the pillar. A move that ends beside it takes it, and G needs it taken."""
-
-    levels = (
-        "@...... ....... ...k... ...o... ....... ....... G......",
-        "......@ ....... ....... ..ko... ....... ....... ......G",
-    )
-    ring = ((2, 2), (3, 2), (4, 2), (4, 3), (4, 4), (3, 4), (2, 4), (2, 3))
-
-    def _load(self):
-        super()._load()
-        (self.moon,) = self.find("k")
-        self.cells[self.moon] = "."
-
-    def solid(self, cell):
-        return super().solid(cell) or self.cells[cell] == "o"
-
-    def move(self, dx, dy):
-        before = self.player
-        super().move(dx, dy)
-        if self.moon:
-            self.moon = self.ring[(self.ring.index(self.moon) + 1) % 8]
-            if self.player != before and np.abs(np.subtract(self.moon, self.player)).sum() == 1:
-                self.moon = None
-
-    def won(self):
-        return super().won() and not self.moon
-
-    def shown(self):
-        return super().shown() | ({self.moon: "k"} if self.moon else {})
-
-
 class Bomb(Toy):
     """x changes colour with each key. At the fourth it clears doors and kills, one cell round."""
 
@@ -357,41 +277,6 @@ class Bomb(Toy):
 
     def shown(self):
         return super().shown() | ({self.bomb: "xkps"[self.presses]} if self.presses < 4 else {})
-
-
-class Bruising(Toy):
-    """x sends the player back to the start, and the third time that is the end."""
-
-    levels = ("@..x..G ...x... .......",)
-
-    def arrive(self, dx, dy):
-        if self.cells[self.player] == "x":
-            self.presses += 1
-            self.player, self.lost = (0, 0), self.presses == 3
-
-
-class Breathless(Toy):
-    """A bar lasts eight keys. The ninth starts the level again, and the third time that is the end."""
-
-    levels = ("@.....G ....... .......",)
-
-    def _load(self):
-        super()._load()
-        self.lives = 3
-
-    def move(self, dx, dy):
-        super().move(dx, dy)
-        self.presses += 1
-        if self.presses > 8 and not self.won():
-            self.lives -= 1
-            self.lost = not self.lives
-            if self.lives:
-                self.player, self.presses = (0, 0), 0
-
-    def _draw(self):
-        screen = bytearray(super()._draw())
-        screen[-64:] = (bytes([INK["k"]]) * 8 * max(8 - self.presses, 0)).ljust(64, bytes([INK["o"]]))
-        return bytes(screen)
 
 
 class Facing(Toy):
@@ -441,3 +326,37 @@ class Tallied(Toy):
         for column in range(self.player[0]):
             screen[64 + 1 + 2 * column] = INK["x"]
         return bytes(screen)
+
+
+class Avalanche(Toy):
+    """Crates are pushed and then fall, and the player slides on ice: three twists at once."""
+
+    levels = (
+        "@.c.... ###.... ....... G.iii..",
+        "@c..c.. ##.##.. ..iii.. ....#.G",
+        "....c.@ ..#.### .iii... G..#...",
+    )
+
+    def _load(self):
+        super()._load()
+        self.crates = set(self.find("c"))
+        self.cells |= dict.fromkeys(self.crates, ".")
+
+    def solid(self, cell):
+        return super().solid(cell) or cell in self.crates
+
+    def move(self, dx, dy):
+        x, y = self.player
+        if (ahead := (x + dx, y + dy)) in self.crates and not self.solid(beyond := (x + 2 * dx, y + 2 * dy)):
+            self.crates ^= {ahead, beyond}
+        while not self.solid(ahead := (self.player[0] + dx, self.player[1] + dy)):
+            self.player = ahead
+            if self.cells[ahead] != "i":
+                break
+        while falling := [
+            (x, y) for x, y in self.crates if not self.solid((x, y + 1)) and (x, y + 1) != self.player
+        ]:
+            self.crates = self.crates - set(falling) | {(x, y + 1) for x, y in falling}
+
+    def shown(self):
+        return super().shown() | dict.fromkeys(self.crates, "c")

@@ -10,7 +10,7 @@ from playproof._language.types import Drawing
 from playproof._record.screens import SIDE, Screen, as_grid
 from playproof._record.steps import CLICK_ID, Action
 from playproof.model import Box
-from playproof.model._pictures import _nonzero_digits, _pack, _unpack
+from playproof.model._pictures import _nonzero_digits, _unpack
 
 type Mask = NDArray[np.bool_]
 
@@ -24,11 +24,6 @@ def mask_of(boxes: Iterable[Box]) -> Mask:
     for x, y, width, height in boxes:
         mask[max(y, 0) : y + height, max(x, 0) : x + width] = True
     return mask
-
-
-def as_digits(mask: Mask) -> int:
-    """The mask in the form that pictures use, with a 1 in each pixel's hexadecimal digit."""
-    return _pack(mask.astype(np.uint8).tobytes())
 
 
 def from_digits(digits: int) -> Mask:

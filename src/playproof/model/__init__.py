@@ -56,6 +56,7 @@ from playproof.model._orientations import Orientation, inverse, orient_box, orie
 from playproof.model._perception import (
     Lattice,
     Part,
+    cell_colours,
     colour_around,
     enclosed,
     facing,
@@ -113,6 +114,7 @@ __all__ = [
     "beside",
     "board",
     "cell_box",
+    "cell_colours",
     "cell_round",
     "cell_towards",
     "centre_colour",

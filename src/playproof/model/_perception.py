@@ -161,6 +161,12 @@ def read_cells(screen: Picture, grid: Grid, ground: Colour) -> tuple[Colour, ...
     return tuple(np.where(shows_figure, figures.argmax(axis=1), ground).tolist())
 
 
+def cell_colours(screen: Picture, grid: Grid, window: Box) -> Picture:
+    """One pixel a cell: the commonest colour in a window, which is measured from each cell's top left."""
+    cells = _commonest(_grid(screen), Grid(*astuple(grid) if isinstance(grid, Grid) else grid), Box(*window))
+    return _picture(np.pad(cells, [(0, _SIDE - size) for size in cells.shape], constant_values=_UNDRAWN))
+
+
 def find_cell(screen: Picture, grid: Grid, colours: tuple[Colour, ...]) -> int:
     """The cell that shows most of these colours and then most of the first, or -1 if none shows the first."""
     counts = _cell_counts(screen, grid)
@@ -223,6 +229,30 @@ def _cell_counts(screen: Picture, grid: Grid) -> NDArray[np.intp]:
     slots = (row * columns + column) * (_UNDRAWN + 1) + _grid(screen)[span[:, None], span]
     counts = np.bincount(slots[within], minlength=columns * rows * (_UNDRAWN + 1))
     return counts.reshape(-1, _UNDRAWN + 1)[:, :_UNDRAWN]
+
+
+def _commonest(pixels: NDArray[np.uint8], grid: Grid, window: Box) -> NDArray[np.uint8]:
+    rows, columns = (min(max(count, 0), _SIDE) for count in (grid.rows, grid.columns))
+    places, slots = _windows(grid, window, rows, columns)
+    every = np.bincount(slots + pixels.ravel()[places], minlength=rows * columns * (_UNDRAWN + 1))
+    counts = 2 * every.reshape(rows, columns, _UNDRAWN + 1)
+    # The undrawn count for less than any colour that shows, and for more than one that does not.
+    counts[..., _UNDRAWN] = 1
+    return np.asarray(counts.argmax(axis=2), dtype=np.uint8)
+
+
+@lru_cache(maxsize=_SCREENS_REMEMBERED)
+def _windows(grid: Grid, window: Box, rows: int, columns: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Each pixel in a window, and where the counts of that window's cell begin."""
+
+    def along(start: int, size: int, count: int) -> NDArray[np.intp]:
+        spans = ((cell, start + cell * grid.pitch) for cell in range(count))
+        pairs = [(cell, at) for cell, low in spans for at in range(max(low, 0), min(low + size, _SIDE))]
+        return np.array(pairs, dtype=np.intp).reshape(-1, 2).T
+
+    column, x = along(grid.x + window.x, window.width, columns)
+    row, y = along(grid.y + window.y, window.height, rows)
+    return (y[:, None] * _SIDE + x).ravel(), (row[:, None] * columns + column).ravel() * (_UNDRAWN + 1)
 
 
 def _lattice_of(squares: list[Box]) -> Lattice:

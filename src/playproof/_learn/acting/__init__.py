@@ -1,0 +1,1 @@
+"""What to do next under a theory: plans and experiments."""

@@ -1,1 +1,0 @@
-"""A tool that stamps ink on a canvas, beside a reference picture."""

@@ -1,1 +1,0 @@
-"""Shapes of any size that keys move, one at a time."""

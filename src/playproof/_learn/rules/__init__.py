@@ -1,0 +1,1 @@
+"""The one form of a rule, and the searches for guards and goals."""

@@ -1,0 +1,1 @@
+"""From screens to cells, things and displays."""

@@ -1,0 +1,1 @@
+"""The printer: a theory as a model file."""
