@@ -23,8 +23,8 @@ _EFFORT = 60_000
 _EFFORT_PER_SECOND = 700
 _LEAST_EFFORT = 2_000
 _SPELL = 80
-_SHARE_FOR_THINKING = 0.75
-_SHARE_FOR_CONCLUDING = 0.3
+_SHARE_FOR_THINKING = 0.65
+_SHARE_FOR_CONCLUDING = 0.2
 
 
 class Learner:
@@ -114,8 +114,11 @@ class Learner:
     def _decide(self, play: Play) -> Action | None:
         if play.latest.state != "NOT_FINISHED":
             return RESET if play.latest.state == "GAME_OVER" else None
-        if self._route and self._route[0] == RESET and self._history.log.is_fresh:
+        log = self._history.log
+        if self._route and self._route[0] == RESET and log.is_fresh:
             self._route.popleft()
+        if self._route and TESTING in self.status and self._history.bars.ran_out(log.level, log.now):
+            self._route = deque([RESET][: not log.is_fresh]) or self._route
         if not self._route:
             self._revise_if_due()
             if self._pace.may_plan and self._can_think():

@@ -12,11 +12,12 @@ from playproof._learn.acting.rehearsal import Rehearsal
 from playproof._learn.acting.routes import Routes
 from playproof._learn.rules.checks import Some
 from playproof._learn.rules.hints import Misfit
+from playproof._learn.rules.ordering import kinds_read, kinds_written
+from playproof._learn.rules.rulebook import registers_in
 from playproof._learn.rules.scene import Scene
 from playproof._learn.rules.terms import Condition, Guard, where
 from playproof._learn.rules.theory import LearnedTheory
 from playproof._learn.writing.algebra import is_algebraic, way_by_algebra
-from playproof._learn.writing.rule_order import kinds_read, kinds_written
 from playproof._plan import Exhausted, Found, OutOfBudget, Result
 from playproof._record.steps import RESET, Action
 
@@ -26,6 +27,7 @@ TESTING, EXPERIMENTING = "testing the rules", "experimenting"
 
 _LIKELY = 1.45
 _PLAUSIBLE = 2.7
+_FORMER_GOALS = 3
 _LONGEST_GUESS = 60
 _MOST_TRIES = 6
 _LONGEST_TEST, _TEST_EFFORT = 16, 1200
@@ -44,6 +46,7 @@ class Advice:
 class Adviser:
     def __init__(self, seed: int) -> None:
         self.rehearsal, self._experiments = Rehearsal(seed), Experiments()
+        self._former_goals: dict[Guard, None] = {}
         self._found: dict[object, Found] = {}
         self._wished = Counter[tuple[int, Guard]]()
         self._failed: dict[object, int] = {}
@@ -57,6 +60,7 @@ class Adviser:
             work = effort // 8 if longest == inf else min(effort // 8, _TEST_EFFORT)
             return self._experiments.nearest(routes, now, dullest, longest, work)
 
+        self._former_goals |= dict.fromkeys(theory.goals[:1])
         for goal in theory.goals[:1]:
             if isinstance(plan := self._way(theory, now, goal, effort), Found):
                 rehearsal, level = self.rehearsal, log.level
@@ -69,6 +73,14 @@ class Adviser:
                     return Advice(test, TESTING, "goal")
                 return Advice(plan.actions, "following a plan", "goal")
             obstacle = "rules" if isinstance(plan, Exhausted) else "search"
+        # A refuted goal may have been all but right, and its shortest way from the opening may still win.
+        for goal in list(self._former_goals)[:_FORMER_GOALS]:
+            if self._wished[log.level, goal] < 1 and set(registers_in(goal)) <= set(theory.words.registers):
+                self._wished[log.level, goal] += 1
+                if isinstance(plan := self._way(theory, theory.restarted(now), goal, effort // 4), Found):
+                    return Advice(
+                        (RESET,) * (not log.is_fresh) + plan.actions, "trying an earlier goal", obstacle
+                    )
         if not theory.rulebook.rules:
             return Advice(experiment(Novelty.FIRST_MEETING) * bool(routes.keys), "trying the keys", obstacle)
         if actions := experiment(Novelty.FIRST_ON_LEVEL):
@@ -97,7 +109,7 @@ class Adviser:
         opening = theory.restarted(now)
         found: Result = OutOfBudget()
         rules = log.level, goal, theory.rulebook.essence
-        for start in (now, *[opening] * (not log.is_fresh)):
+        for start in (now, *[opening] * (not log.is_fresh and now.action != RESET)):
             # A way from the opening is known, so one from here is worth only a glance.
             known = self._found.get((rules, opening.planes)) if start is not now or log.is_fresh else None
             work = effort // 8 if start is now and (rules, opening.planes) in self._found else effort

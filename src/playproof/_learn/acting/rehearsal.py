@@ -8,7 +8,7 @@ from playproof._learn.rules.scene import Scene
 from playproof._record.screens import SIDE
 from playproof._record.steps import CLICK_ID, RESET, Action, Outcome
 
-_AT_FIRST, _EACH_LEVEL, _EACH_SURPRISE = 24, 14, 12
+_AT_FIRST, _EACH_LEVEL, _EACH_SURPRISE = 30, 18, 15
 _MOST_A_LEVEL, _MOST_A_GAME = 70, 320
 _BURST = 6
 _RESETTING = 0.35
@@ -31,7 +31,9 @@ class Rehearsal:
         return self._spent[level] < _MOST_A_LEVEL and self._spent.total() < _MOST_A_GAME
 
     def wants_experiment(self, level: int) -> bool:
-        return self._credit > 0 and self.may_spend(level) and self._chance.random() < _EXPERIMENTING
+        wants = self._credit > 0 and self.may_spend(level) and self._chance.random() < _EXPERIMENTING
+        self._credit -= wants * _BURST / 2
+        return wants
 
     def spend(self, level: int, actions: tuple[Action, ...]) -> tuple[Action, ...]:
         self._spent[level] += len(actions)

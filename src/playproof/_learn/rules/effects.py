@@ -201,7 +201,7 @@ class Become(Effect):
 
     def words(self, names: Naming) -> str:
         if self.kind is None:
-            return "loses what stands on it"
+            return "vanishes"
         return f"{'gets' if self.kind in names.roles.mobile else 'turns to'} {names.noun((self.kind,))}"
 
 

@@ -83,6 +83,26 @@ class ByKey(Frame):
 
 
 @dataclass(frozen=True)
+class ByMirroredKey(Frame):
+    """With left and right exchanged, or else up and down."""
+
+    across: bool
+
+    def ways(self, scene: Scene) -> Iterable[tuple[Offset, Cells]]:
+        if not scene.heading:
+            return ()
+        dx, dy = scene.heading
+        return (((-dx, dy) if self.across else (dx, -dy), -1),)
+
+    def compass(self, names: Naming) -> str:
+        order = (0, 1, 3, 2) if self.across else (1, 0, 2, 3)
+        return f"tuple(key_compass(board, action.id)[way] for way in {order})"
+
+    def origin(self, names: Naming) -> str:
+        return f" (with {'left and right' if self.across else 'up and down'} exchanged)"
+
+
+@dataclass(frozen=True)
 class OnScreen(Frame):
     """Forward is to the right, so offsets are (dx, dy)."""
 

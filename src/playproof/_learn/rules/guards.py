@@ -143,7 +143,7 @@ def _beam(values: Bits, prices: NDArray[np.float64], yes: Bits, no: Bits, whole:
             costs[(right < (wanted if whole else 1)) | (wrong == all_wrong)] = np.inf
             ending = np.where(wrong < (1 if whole else right / 2), costs + _MISTAKE * wrong, np.inf)
             going_on = np.where(wrong > 0, costs + 1 + 0.6 * np.log2(1 + wrong), np.inf)
-            for ranked, most, is_done in ((ending, _ENDINGS, True), (going_on, _WIDTH, False)):
+            for ranked, most, is_done in ((ending, _ENDINGS * (1 + whole), True), (going_on, _WIDTH, False)):
                 for literal in np.argsort(ranked, kind="stable")[:most].tolist():
                     literals = (*partial.literals, literal)
                     if ranked[literal] >= best + _MARGIN:

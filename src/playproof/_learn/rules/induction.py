@@ -109,11 +109,11 @@ def losses_for(
     return guards, total
 
 
-def goals_for(won: Sequence[View], others: Sequence[View], words: Vocabulary) -> list[Candidate]:
+def goals_for(won: Sequence[View], others: Sequence[View], atoms: Sequence[Atom]) -> list[Candidate]:
     """The conjunctions that hold at every win and nowhere else, the cheapest first."""
     views = [*won, *others]
     examples = Examples(
-        words.goal_atoms, [view.scene for view in views], [view.row[:1] for view in views], [1] * len(views)
+        atoms, [view.scene for view in views], [view.row[:1] for view in views], [1] * len(views)
     )
     yes = examples.bits([1] * len(won) + [0] * len(others))
     no = examples.bits([0] * len(won) + [1] * len(others))
@@ -187,7 +187,7 @@ def _beats(times: Sequence[Scene], words: Vocabulary) -> Iterator[Atom]:
         for scene in times:
             periods[scene.setting.level] = gcd(periods[scene.setting.level], scene.memory[tally.key] + 1)
         if max(periods.values()) > 1:
-            price = extra + 2.4 + 0.3 * len(set(periods.values())) + max(periods.values()) / 5
+            price = extra + 3 + 0.3 * len(set(periods.values())) + max(periods.values()) / 5
             yield Atom(Beat(tally, tuple(sorted(periods.items()))), price, 99)
 
 

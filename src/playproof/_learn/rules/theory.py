@@ -4,11 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import xor
 
 from playproof._learn.history import History, LevelLog, Transition
+from playproof._learn.rules.checks import Some
 from playproof._learn.rules.effects import Effect
+from playproof._learn.rules.guards import Atom
 from playproof._learn.rules.induction import goals_for, losses_for, quotas, rules_for
 from playproof._learn.rules.lessons import Lesson, View, lessons_of
+from playproof._learn.rules.ordering import kinds_read
 from playproof._learn.rules.permuting import OnButton, Permute
 from playproof._learn.rules.rings import buttons_of
 from playproof._learn.rules.rulebook import Rule, Rulebook, Stage, Subject
@@ -19,6 +23,7 @@ from playproof._learn.seeing.cells import Cells, Planes, union
 from playproof._learn.seeing.roles import KindRoles, Layer
 from playproof._learn.seeing.settings import Parse, Parser, with_hidden
 from playproof._learn.seeing.tracking import Covers, Way, explained, ways
+from playproof._record.screens import COLOURS
 from playproof._record.steps import RESET, Outcome
 
 _FIRST_STEPS = 10
@@ -27,8 +32,8 @@ _KEPT_AT_ONCE = 4
 _MOST_LESSONS = 300
 _FEW_UNMET = 3
 _ROUNDS = 8
-_MOST_GOALS = 4
-_DEAREST_GOAL = 8.0
+_MOST_GOALS = 6
+_DEAREST_GOAL, _HOPELESS = 8.0, 2.0
 _WRONG_STEP = 6.0
 
 
@@ -239,16 +244,20 @@ class LearnedTheory:
         scene, place = self.rulebook.changed(before, step.action), self._places.get(step, 0)
         visible = tuple(cells & ~setting.unread for cells in shown) if setting.unread else shown
         is_right = step.is_cut or self.covers.shown(setting, scene.planes) == visible
+        refuted = 0
         if not is_right or (place and place != union(scene.planes, setting.roles.player)):
             guess, scene.planes = scene.planes, explained(scene, shown, scene.planes, self.covers, place)
-            self.covers.note(setting, scene.planes, shown)
+            self.covers.note(setting, scene.before, scene.planes, shown)
+            refuted = union(tuple(map(xor, guess, scene.planes)), setting.roles.ground)
             is_right = guess == scene.planes and self.covers.shown(setting, guess) == visible
         if earlier and earlier.before is before and earlier.after.planes == scene.planes:
+            if refuted & ~earlier.seen:
+                earlier.seen, earlier.lessons = earlier.seen | refuted, {}
             earlier.is_right = is_right
             return earlier
         if not step.is_reset:
             scene.memory = {register.key: register.after(scene) for register in self.words.registers}
-        seen = scene.tiling.every & ~setting.unread & ~union(shown, setting.roles.mobile)
+        seen = scene.tiling.every & ~setting.unread & ~union(shown, setting.roles.mobile) | refuted
         return Traced(step, before, scene, seen, self.words, is_right)
 
     def _retrace(self) -> None:
@@ -311,7 +320,7 @@ class LearnedTheory:
                 if one.before.action == RESET and log.level not in self._found_hidden:
                     self._found_hidden[log.level], found = origin, True
                     setting = self.parse[log.level] = with_hidden(setting, player[0], origin)
-                    self.covers.note(setting, setting.start, shown[0])
+                    self.covers.note(setting, setting.start, setting.start, shown[0])
                 elif (
                     position
                     and not traces[position - 1].step.is_reset
@@ -396,12 +405,12 @@ class LearnedTheory:
             )
 
     def limit_behind_bar(self) -> list[Guard]:
-        """A quota that explains each loss on an empty bar, for a bar whose length follows no budget."""
+        """The quota that explains most losses on an empty bar, for a bar whose length follows no budget."""
         steps = list(self._steps())
         lost = [one.after for one in steps if one.step.ran_out]
         survived = [one.after for one in steps if one.step.outcome == Outcome.PLAYING]
         guards: list[Guard] = [(Condition(one.term),) for one in quotas(lost, survived, self.words, least=1)]
-        return [guard for guard in guards if all(where(guard, scene) for scene in lost)][:1]
+        return sorted(guards, key=lambda guard: -sum(where(guard, scene) for scene in lost))[:1]
 
     def _fit_goals(self) -> None:
         """If no goal fits every level, one that fits the latest does for now."""
@@ -429,10 +438,11 @@ class LearnedTheory:
             return list(filter(fits, self.goals))
         kept, eves = self._kept["goals"], {one.before for one in wins}
         kept.update(one.step for one in others if one.after in eves)
+        atoms = self._goal_atoms()
         fixed = [View(scene, self.words.goal_atoms) for scene in openings]
         for _ in range(3 * _ROUNDS):
             views = fixed + [one.for_goals for one in others if one.step in kept]
-            found = goals_for([one.for_goals for one in wins], views, self.words)
+            found = goals_for([one.for_goals for one in wins], views, atoms)
             found = [one for one in found if one.price <= _DEAREST_GOAL][:_MOST_GOALS]
             refuting = [next((one for one in others if where(goal.guard, one.after)), None) for goal in found]
             if not any(refuting):
@@ -440,3 +450,18 @@ class LearnedTheory:
                 return [one.guard for one in found]
             kept.update(one.step for one in refuting if one)
         return []
+
+    def _goal_atoms(self) -> list[Atom]:
+        """It costs more to ask this level for a change in what was never seen to change."""
+        steps = {(one.before.planes, one.after.planes) for one in self._steps()}
+        changing = {kind for old, new in steps for kind in range(COLOURS) if old[kind] != new[kind]}
+        opening, atoms = self.opening(self.history.log.level), []
+        for term, price, negated in self.words.goal_atoms:
+            kinds = (
+                kinds_read(term, self.words.roles)
+                if isinstance(term, Some) and min(price, negated) < 4
+                else ()
+            )
+            holds, fine = bool(term.cells(opening)), _HOPELESS * bool(kinds and changing.isdisjoint(kinds))
+            atoms.append(Atom(term, price + fine * (not holds), negated + fine * holds))
+        return atoms

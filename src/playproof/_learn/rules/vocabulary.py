@@ -11,6 +11,7 @@ from playproof._learn.rules.frames import (
     ByFacing,
     ByKey,
     ByLastKey,
+    ByMirroredKey,
     Frame,
     Heads,
     OnScreen,
@@ -221,7 +222,7 @@ class Vocabulary:
             return
         yield from ((effects.Become(kind), 0) for kind in self.kinds)
         yield from ((effects.CopyBeside(OnScreen(), way), 1.5) for way in WAYS)
-        yield effects.CopyBeside(ByKey(), (-1, 0)), 1.5
+        yield from ((effects.CopyBeside(ByKey(), way), 1.5) for way in WAYS[2:])
         yield from (
             ((effects.CopyFrom(one), 1.5) for one in [Clicked(), self._memories[-1]][: 2 * self._clicks])
             if self._clicks
@@ -257,6 +258,7 @@ class Vocabulary:
     def _frames(self, layer: Layer) -> Priced[Frame]:
         player = self.roles.player
         yield ByKey(), 0 if player else 1
+        yield from ((ByMirroredKey(across), 0.9) for across in (True, False) if player)
         yield self.facing(layer), 1.2 + 0.5 * (layer == player)
         if layer == player:
             yield ByLastKey(LastKey(True)), 1.5
@@ -296,7 +298,11 @@ class Vocabulary:
         """Where a cell lies from the click and from things."""
         actors: list[Term] = [Clicked()] * self._clicks + [Kinds(layer) for layer in self.roles.things]
         for layer in self.roles.things:
-            yield from ((Before(layer), 1), (AtStart(layer), 2), (Near(Before(layer), 1), 2))
+            yield from (
+                (Before(layer), 1),
+                (AtStart(layer), 2),
+                *((Near(Before(layer), n), 1.8 + n / 5) for n in (1, 2, 3, 4)),
+            )
             yield from (
                 (Both(Before(layer), Kinds(layer), False), 1.1),
                 (Both(Kinds(layer), Before(layer), False), 1.1),
@@ -361,7 +367,7 @@ class Vocabulary:
         for tally, price in self.tallies:
             is_clock = tally.is_clock
             for period in range(2, 9 if is_clock else 5):
-                cost = price + 1.7 + period / 4
+                cost = price + 2.2 + 0.5 * is_clock + period / 4
                 yield from (
                     (Phase(tally, period, n, n), cost + 0.6 * (0 < n < period - 1)) for n in range(period)
                 )
@@ -373,9 +379,9 @@ class Vocabulary:
             yield from ((AtLeast(tally, n), price + 1.4 + n / 2 + 1.5 * is_clock) for n in range(1, 5))
             if tally != ACTIONS:
                 yield from (
-                    (AtLeast(Timer(tally), n), price + 3.2 - n / 20) for n in range(1, LONGEST_TIMER + 1)
+                    (AtLeast(Timer(tally), n), price + 3.6 - n / 20) for n in range(1, LONGEST_TIMER + 1)
                 )
-                yield from ((AtLeast(Streak(tally), n), price + 3 + n / 5) for n in range(2, 6))
+                yield from ((AtLeast(Streak(tally), n), price + 3.4 + n / 5) for n in range(2, 6))
 
     def _connections(self) -> Iterator[Atom]:
         ends = [*self._special[:7], *self.roles.player[:1]]

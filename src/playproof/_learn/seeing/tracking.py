@@ -33,11 +33,13 @@ class Covers:
     def is_sure(self, level: int, layer: Layer, kind: int) -> bool:
         return level in self._seen.get((layer, kind), ())
 
-    def note(self, setting: Setting, planes: Planes, shown: Planes) -> None:
+    def note(self, setting: Setting, before: Planes, planes: Planes, shown: Planes) -> None:
+        """Ground that changed out of sight is only presumed, so it shows nothing about what covers what."""
         for layer in setting.roles.things:
             cells, visible = union(planes, layer) & ~setting.unread, union(shown, layer)
             for kind in range(16):
-                if kind not in layer and cells & planes[kind] & (visible | shown[kind]):
+                known = planes[kind] if kind in setting.roles.mobile else before[kind] & planes[kind]
+                if kind not in layer and cells & (known & visible | planes[kind] & shown[kind]):
                     self._seen.setdefault((layer, kind), {})[setting.level] = bool(cells & shown[kind])
         self._over.clear()
 
@@ -68,7 +70,12 @@ def explained(scene: Scene, shown: Planes, guess: Planes, covers: Covers, player
     """
     setting, roles = scene.setting, scene.setting.roles
     covered = union(shown, roles.mobile) | setting.unread
-    planes = [cells & ~covered | guess[kind] & covered for kind, cells in enumerate(shown)]
+    # What would have hidden a thing cannot have come to lie under one that shows.
+    barred = sum(
+        union(shown, layer) & union(guess, covers.over(setting.level, layer)) for layer in roles.things
+    )
+    beneath = [old & barred | new & ~barred for old, new in zip(scene.before, guess)]
+    planes = [cells & ~covered | beneath[kind] & covered for kind, cells in enumerate(shown)]
     for layer in roles.things:
         for kind in layer:
             planes[kind] = shown[kind] & ~setting.unread
@@ -105,6 +112,7 @@ def _hiding_place(
         ):
             continue
         places = shown[kind] if kind in roles.mobile else shown[kind] & (scene.before[kind] | ahead | cell)
+        places &= ~cell if kind in roles.player and not verdict else -1
         is_common = shown[kind].bit_count() > _COMMON
         doubt = _NEW_COVER * (not verdict) * (1 + is_common) + 4 * (kind in roles.walls)
         options += _places(scene, cell, places, ahead, line, guess, doubt)

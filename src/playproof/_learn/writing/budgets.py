@@ -58,7 +58,9 @@ def add_bar(names: Naming, theory: LearnedTheory, has_goal: bool, by_target: boo
     if not bars:
         return None
     fit = min(_fits(theory, bars, has_goal), key=lambda fit: (fit.misfits, _oddness(fit, bars)))
-    if 2 * fit.misfits > len(bars):
+    if 2 * fit.misfits > len(bars) or any(
+        log.cleared and fit.budgets.get(log.level) == [] for log in history.logs
+    ):
         return None
     budgets = _chosen_budgets(fit, bars)
     texts = {level: _spelt(replace(bar, rounding=fit.rounding)) for level, bar in bars.items()}

@@ -1,7 +1,7 @@
 """The part of a model that reads a screen's cells and draws them, and names them by what they do."""
 
 from playproof._learn.rules.effects import Shift
-from playproof._learn.rules.frames import ByFacing, ByKey, OnScreen, Towards
+from playproof._learn.rules.frames import ByFacing, ByKey, ByMirroredKey, OnScreen, Towards
 from playproof._learn.rules.rulebook import Rule, Stage
 from playproof._learn.rules.terms import Before, Guard, Kinds, parts_of
 from playproof._learn.rules.theory import LearnedTheory
@@ -38,7 +38,13 @@ def _doing(rules: list[Rule]) -> str:
     if any(rule.subject.stage == Stage.PUSH for rule in rules):
         return "crates"
     frames = [type(rule.effect.frame) for rule in rules if isinstance(rule.effect, Shift)]
-    names = {Towards: "chasers", ByFacing: "patrols", ByKey: "followers", OnScreen: "drifters"}
+    names = {
+        Towards: "chasers",
+        ByFacing: "patrols",
+        ByKey: "followers",
+        ByMirroredKey: "twins",
+        OnScreen: "drifters",
+    }
     return next((name for frame, name in names.items() if frame in frames), "things")
 
 

@@ -23,6 +23,8 @@ from playproof._learn.writing.rules_text import (
 )
 from playproof._learn.writing.undrawn import add_undrawn
 
+_MOST_RIVAL_GOALS = 2
+
 BLANK = '''"""Nothing is understood yet: every screen is drawn as its level opened."""
 
 from playproof.model import Picture, board, state
@@ -66,7 +68,7 @@ def finished(theory: LearnedTheory) -> str:
 
 
 def _written(theory: LearnedTheory, *, is_finished: bool) -> Naming:
-    rulebook, goals = theory.rulebook, theory.goals
+    rulebook, goals = theory.rulebook, theory.goals[: 1 + _MOST_RIVAL_GOALS]
     by_algebra = is_algebraic(theory, goals[0] if goals else ())
     if by_algebra:
         goals = [goal for goal in goals if is_algebraic(theory, goal)]

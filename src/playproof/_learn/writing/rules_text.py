@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from playproof._learn.rules.effects import Become, Motion
+from playproof._learn.rules.ordering import groups
 from playproof._learn.rules.registers import Register, Tally
 from playproof._learn.rules.rulebook import MOST_TICKS, Rule, Rulebook, Stage, registers_in, wrappings
 from playproof._learn.rules.terms import Guard, Kinds, Term
 from playproof._learn.writing import spelling
 from playproof._learn.writing.draft import MOVE, SITUATION, function, rule
 from playproof._learn.writing.naming import Naming
-from playproof._learn.writing.rule_order import groups
 
 _WHEN = {
     Stage.SLIDE: "Again and again, ",
@@ -51,11 +51,11 @@ def picking(guard: Guard, cells: str, names: Naming) -> str:
 
 def sentence(one: Rule, names: Naming, guard: Guard) -> str:
     (stage, layer), does = one.subject, one.effect.words(names)
-    who = names.noun(layer) if stage != Stage.CHANGE else "a cell"
+    who = names.noun(layer) if stage != Stage.CHANGE or one.effect == Become(None) else "a cell"
     own = [c for c in guard if c.holds and isinstance(c.term, Kinds) and set(c.term.kinds) <= set(layer)]
     if own and stage == Stage.CHANGE and isinstance(kinds := own[0].term, Kinds):
         guard, who = tuple(c for c in guard if c != own[0]), names.noun(kinds.kinds)
-        does = "vanishes" if one.effect == Become(None) else does.replace("gets", "becomes")
+        does = does.replace("gets", "becomes")
     places = spelling.listed([term.words(names, holds) for term, holds in guard if not term.is_check])
     tests = [f"it {places}"] * bool(places) + [
         term.words(names, holds) for term, holds in guard if term.is_check
