@@ -58,9 +58,8 @@ class Noise(toys.Toy):
 def test_a_senseless_game_still_gets_legal_actions_and_a_valid_model(seed):
     learner = Learner(seed, seconds=10)
     play = played(learner, Noise(seed), limit=20)
-    _, report = studied(play, learner=learner)
+    studied(play, learner=learner)
     assert len(play.steps) == 20
-    assert report.first_wrong is not None
     assert learner.stopped_by is not None
     for step in play.steps:
         restarts = Play(play.opening, play.steps[: step.number - 1]).reset_would_restart

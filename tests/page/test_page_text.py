@@ -51,7 +51,7 @@ def test_the_lean_shown_is_the_lean_checked(visit, demo_run):
     blocks = page.tab.locator("pre[data-language=lean]").all_text_contents()
     lines = {line for block in blocks for line in block.splitlines()}
     assert [line for line in lines if line not in lean] == []
-    for start in ("theorem consistent :", "theorem level1.shortest :", "def Unsolvable", "structure Tile"):
+    for start in ("theorem consistent :", "theorem level1.shortest :", "def Unsolvable", "structure Clue"):
         assert any(line.startswith(start) for line in lines)
     assert page.texts(".notice") == []
     assert "checked" in page.texts("#model .head .badge") and "derived" in page.texts(".folds .badge")

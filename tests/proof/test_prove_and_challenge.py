@@ -89,7 +89,7 @@ def test_challenge_refutes_a_goal_that_is_too_strict_and_repairs_the_model(run):
     before = read_run(run, print)
     won = {visit.level: visit.steps[-1].settled for visit in before.record.plays[0].visits}
     goal = next(line for line in before.model.splitlines() if "return meets(" in line)
-    strict = before.model.replace(goal, f"{goal} and state.phases in SEEN_TO_WIN")
+    strict = before.model.replace(goal, f"{goal} and state.tiles in SEEN_TO_WIN")
     boards = tuple(load(before.model).read(screen, level).fresh[0] for level, screen in won.items())
     (run / "model.py").write_text(f"{strict}\nSEEN_TO_WIN: tuple[tuple[int, ...], ...] = {boards}\n")
     score = json.loads((run / "summary.json").read_text())["score"]

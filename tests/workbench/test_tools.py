@@ -212,8 +212,8 @@ def test_a_replayed_record_is_charged_and_the_learner_can_leave_a_draft(bench, t
     bench.act("4 4")
     with started(tmp_path / "late", replay=bench.live.folder.path, to_level=2, draft=2) as late:
         assert late.live.play.steps[:4] == bench.live.play.steps[:4]
-        assert events(late, "player_walks")[0] == "proposed"
-        assert "def player_walks" in late.look(("source",)).text
+        assert events(late, "player_moves")[0] == "proposed"
+        assert "def player_moves" in late.look(("source",)).text
         summary = late.publish(proof=False)
     assert (summary.actions, summary.facts["replayed_actions"], summary.facts["draft_actions"]) == (6, 4, 2)
     with pytest.raises(BadInput, match="a program, not a record"):

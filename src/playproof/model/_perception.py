@@ -107,7 +107,7 @@ def colour_around(screen: Picture, box: Box) -> Colour:
 @lru_cache(maxsize=8 * _SCREENS_REMEMBERED)
 def frame_colour(screen: Picture, box: Box) -> Colour:
     """The colour of a close frame round the box, or of four marks at its corners, or else -1."""
-    ground = main_colour(screen, Box(0, 0, _SIDE, _SIDE))
+    box, ground = Box(*box), main_colour(screen, Box(0, 0, _SIDE, _SIDE))
     for gap in range(1, _WIDEST_FRAME + 1):
         corners = [
             (x, y)

@@ -53,8 +53,7 @@ class Misfit(Term):
         if self.ink is None:
             hints = names.board_field("frames", "tuple[Picture, ...]", "framed(screen, grid, window)")
         else:
-            clues = f"clues(grid, centres, dots, {names.colour(self.ink)})"
-            hints = names.board_field(f"{names.word(self.ink)}_clues", "tuple[Picture, ...]", clues)
+            hints = f"asked_for(board, {names.colour(self.ink)})"
         return f"misfits({names.ground}, {hints}, {self.is_same})"
 
     def words(self, names: Naming, holds: bool) -> str:

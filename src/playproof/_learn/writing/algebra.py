@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from playproof._language.model import Level, load
+from playproof._language.model import Level, load, picture_of
 from playproof._language.types import as_ints, as_tuple
 from playproof._learn.rules.checks import KeyIs, Quota, Some
 from playproof._learn.rules.effects import Cycle, OnPalette
@@ -16,13 +16,14 @@ from playproof._learn.rules.theory import LearnedTheory
 from playproof._learn.seeing.cells import each
 from playproof._learn.writing import spelling
 from playproof._learn.writing.cells_text import add_drawing, add_reading, naming_of
-from playproof._learn.writing.draft import SITUATION, function, rule
+from playproof._learn.writing.draft import SITUATION, function, record, rule
 from playproof._learn.writing.naming import Naming
 from playproof._learn.writing.rules_text import picking, sentence, winning
 from playproof._plan import Limits, Result
 from playproof._plan.planner import by_structure
 from playproof._plan.planner import winning as problem_of
 from playproof._record.steps import CLICK_ID
+from playproof.model import centre_colour, swatches
 
 _MOST_TILES = 150
 _PLACES = "tuple[tuple[int, int], ...]"
@@ -97,6 +98,8 @@ def _targets(boxes: str) -> str:
 def _add_cycling(names: Naming, effect: Cycle, rules: Sequence[Rule]) -> None:
     draft, palette = names.draft, effect.tiles.palette_text(names)
     draft.reading["palette"] = draft.board[palette.removeprefix("board.")][1]
+    if _shows_legends(names, effect):
+        draft.reading["palette"] = "tuple(centre_colour(screen, box) for box in swatches(screen, ()))"
     draft.reading["tiles"] = "tiles_of(grid, ground, palette)"
     draft.board["palette"] = "tuple[Colour, ...]", "palette"
     draft.state["tiles"] = "tuple[int, ...]", "tuple(palette.index(pixel(ground, x, y)) for x, y in tiles)"
@@ -126,6 +129,39 @@ def _add_cycling(names: Naming, effect: Cycle, rules: Sequence[Rule]) -> None:
     draft.rules += [_targets("board.buttons"), rule("tiles_cycle", "hits_target", doc, body)]
 
 
+def _shows_legends(names: Naming, effect: Cycle) -> bool:
+    """Each level shows its palette as a strip of swatches, from whichever colour on."""
+    for setting in names.parse.values():
+        picture, palette = picture_of(setting.opening), effect.tiles.palette(setting)
+        legend = tuple(centre_colour(picture, box) for box in swatches(picture, ()))
+        if legend not in [palette[first:] + palette[:first] for first in range(len(palette))]:
+            return False
+    return True
+
+
+def _add_clues(names: Naming) -> str:
+    """Cells with dots become objects, each with its own demands, so that a verdict can name them."""
+    draft = names.draft
+    doc = "A cell with dots: where it is, how they look, and what they ask of the tiles."
+    names.declare(record("kind", "Clue", doc, "box: Box", "dots: Picture", "demands: tuple[Demand, ...]"))
+    body = """
+        box = box_of(board.grid, Box(0, 0, board.side, board.side), x, y)
+        alone = common(board.centres, cell(x, y))
+        return Clue(box, crop(details, box), demands_of(replace(board, centres=alone)))"""
+    draft.helpers["clue_at"] = function(
+        "clue_at(board: Board, details: Picture, x: int, y: int) -> Clue", "", body
+    )
+    draft.board["clues"] = "tuple[Clue, ...]", "()"
+    draft.retouches += [
+        "dotted = stack(dots)",
+        "clues = tuple(clue_at(bare, details, x, y) for x, y in places(grid) if pixel(dotted, x, y) >= 0)",
+        "details = erase(details, stack(tuple(clue.dots for clue in clues)))",
+    ]
+    draft.completion["clues"] = "clues"
+    draft.layers.insert(2, "stack(tuple(clue.dots for clue in board.clues))")
+    return "tuple(demand for clue in board.clues for demand in clue.demands)"
+
+
 def algebraic_goal(names: Naming, number: int, goal: Guard) -> str:
     """Each tile may end in any colour that would not spoil the goal."""
     draft, suffix = names.draft, f"_{number}" * bool(number)
@@ -151,6 +187,10 @@ def algebraic_goal(names: Naming, number: int, goal: Guard) -> str:
     draft.helpers[f"demands_of{suffix}"] = function(
         f"demands_of{suffix}(board: Board) -> tuple[Demand, ...]", "", body
     )
+    if not number and all(
+        isinstance(t, Some) and isinstance(t.other, Misfit) and t.other.ink is not None for t, _ in goal
+    ):
+        return winning(number, goal, names, f"meets(state.tiles, {_add_clues(names)})")
     draft.board[f"demands{suffix}"] = "tuple[Demand, ...]", "()"
     draft.completion[f"demands{suffix}"] = f"demands_of{suffix}(bare)"
     return winning(number, goal, names, f"meets(state.tiles, board.demands{suffix})")

@@ -1,15 +1,18 @@
 """The part of a model that reads a screen's cells and draws them, and names them by what they do."""
 
+from playproof._language.model import picture_of
 from playproof._learn.rules.effects import Shift
 from playproof._learn.rules.frames import ByFacing, ByKey, ByMirroredKey, OnScreen, Towards
 from playproof._learn.rules.rulebook import Rule, Stage
 from playproof._learn.rules.terms import Before, Guard, Kinds, parts_of
 from playproof._learn.rules.theory import LearnedTheory
-from playproof._learn.seeing.cells import INTERIOR
+from playproof._learn.seeing.cells import INTERIOR, Tiling
 from playproof._learn.seeing.roles import Layer
 from playproof._learn.writing import spelling
 from playproof._learn.writing.draft import SITUATION, function
 from playproof._learn.writing.naming import Naming
+from playproof._learn.writing.prelude import grid_of
+from playproof.model import Lattice, plain_squares, spaced_lattice
 
 
 def naming_of(theory: LearnedTheory, goals: list[Guard], ground: str) -> Naming:
@@ -79,6 +82,11 @@ def add_reading(names: Naming) -> None:
         "centres": "cell_colours(screen, grid, dot_box(window, 0, 0))",
         "dots": "dots_of(screen, grid, window, centres)",
     }
+    for finder in (spaced_lattice, plain_squares):
+        if all(_is_found(finder(picture_of(setting.opening)), setting.tiling) for setting in parse.values()):
+            found = {"grid": "grid_of(squares)", "side": "squares.cells[0].width"}
+            draft.reading = {"squares": f"{finder.__name__}(screen)"} | draft.reading | found
+            break
     if any(setting.unread for setting in parse.values()):
         covered = fact("under_displays", "Picture", {n: names.cells(n, s.unread) for n, s in parse.items()})
         draft.reading["cells"] = f"stack((seen, tint({covered}, {floor})))"
@@ -107,6 +115,7 @@ def add_reading(names: Naming) -> None:
         "inside": ("Picture", "fill(Box(0, 0, grid.columns, grid.rows), 0)"),
         "marks": ("Picture", f"cell_colours(crop(unlike(screen, {plain}), INTERIOR), grid, window)"),
         "backdrops": ("Picture", "cell_colours(screen, grid, Box(side, 0, grid.pitch - side, side))"),
+        "centres": ("Picture", "centres"),
         "dots": ("tuple[Picture, ...]", "dots"),
         "tiles": ("tuple[tuple[int, int], ...]", "plain_tiles(screen, grid, window)"),
     }
@@ -117,6 +126,15 @@ def add_reading(names: Naming) -> None:
         ("vacant", "The cells with no wall and no thing.", f"erase(unwalled(board, state), stack({things}))"),
     ):
         draft.helpers[name] = function(f"{name}({SITUATION}) -> Picture", doc, f"return {body}")
+
+
+def _is_found(squares: Lattice, tiling: Tiling) -> bool:
+    """The screen itself gives the grid, so that a level with another layout can be read too."""
+    return (
+        tiling.is_spaced
+        and bool(squares.cells)
+        and Tiling(grid_of(squares), squares.cells[0].width) == tiling
+    )
 
 
 def _unseen(names: Naming, layer: Layer) -> dict[int, str]:

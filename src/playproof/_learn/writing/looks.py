@@ -10,7 +10,7 @@ from playproof._learn.pixels import inside
 from playproof._learn.rules.registers import Facing
 from playproof._learn.rules.scene import Scene
 from playproof._learn.rules.theory import LearnedTheory
-from playproof._learn.seeing.cells import WAYS, Cells, Colours, each
+from playproof._learn.seeing.cells import WAYS, Cells, Colours, each, union
 from playproof._learn.seeing.click_marks import around
 from playproof._learn.seeing.roles import Layer
 from playproof._learn.writing import spelling
@@ -77,6 +77,7 @@ def spelt(sprite: Sprite) -> str:
 def _glimpses(theory: LearnedTheory) -> dict[tuple[int, int], list[_Glimpse]]:
     """By level and kind."""
     found = defaultdict[tuple[int, int], list[_Glimpse]](list)
+    mobile = theory.words.roles.mobile
     for log in theory.history.logs:
         for one in theory.follow(log):
             if (
@@ -90,7 +91,9 @@ def _glimpses(theory: LearnedTheory) -> dict[tuple[int, int], list[_Glimpse]]:
             tiling, screens = one.after.tiling, (as_grid(one.step.before), as_grid(one.step.after))
             shown = [theory.covers.shown(scene.setting, scene.planes) for scene in (one.before, one.after)]
             for kind, side in ((kind, side) for kind in range(COLOURS) for side in (0, 1)):
-                for cell in each(shown[side][kind] & ~shown[1 - side][kind]):
+                # Against another thing, a hole in a thing would look like a part of it.
+                others = union(shown[1 - side], mobile) if kind in mobile else 0
+                for cell in each(shown[side][kind] & ~shown[1 - side][kind] & ~others):
                     box, own = tiling.box(cell), found[log.level, kind]
                     is_clear = (tiling.is_spaced or within(box, _CLEAR_OF_DISPLAYS)) and not any(
                         overlaps(box, m) for m in marks

@@ -9,6 +9,7 @@ from playproof.model import (
     Box,
     Colour,
     Grid,
+    Lattice,
     Picture,
     Tileset,
     board,
@@ -39,6 +40,7 @@ class Board:
     grid: Grid
     side: int
     inside: Picture
+    centres: Picture
     dots: tuple[Picture, ...]
 
 
@@ -280,12 +282,18 @@ def pointed_at(board: Board, cells: Picture, ink: Colour) -> Picture:
     return common(stack(found), board.inside)
 
 
-def clues(grid: Grid, centres: Picture, dots: tuple[Picture, ...], ink: Colour) -> tuple[Picture, ...]:
+def asked_for(board: Board, ink: Colour) -> tuple[Picture, ...]:
     """For each way, the centre colour of the cell whose dot of this ink points that way at a cell."""
-    inside = fill(Box(0, 0, grid.columns, grid.rows), 0)
-    return tuple(
-        common(shift(common(centres, only(own, ink)), dx, dy), inside) for own, (dx, dy) in zip(dots, ROUND)
-    )
+    pointers = tuple(common(board.centres, only(own, ink)) for own in board.dots)
+    return tuple(common(shift(cells, dx, dy), board.inside) for cells, (dx, dy) in zip(pointers, ROUND))
+
+
+def grid_of(squares: Lattice) -> Grid:
+    """The least grid that has all the squares."""
+    left, top = min(box.x for box in squares.cells), min(box.y for box in squares.cells)
+    right, bottom = max(box.x for box in squares.cells), max(box.y for box in squares.cells)
+    pitch = squares.pitch
+    return Grid(left, top, pitch, (right - left) // pitch + 1, (bottom - top) // pitch + 1)
 
 
 def framed(screen: Picture, grid: Grid, window: Box) -> tuple[Picture, ...]:
