@@ -103,7 +103,7 @@ def test_the_printed_model_is_the_evaluator(seed):
             random_rules(chance, words),
             (guard(chance, words.loss_atoms, 1) + guard(chance, words.loss_atoms, 3),),
         )
-        theory.goals = [guard(chance, words.goal_atoms, 1)]
+        theory.goals[:] = [guard(chance, words.goal_atoms, 1)]
         assert disagreement(theory, source := mechanics(theory), chance) is None, source
 
 

@@ -9,7 +9,8 @@ from playproof._learn.acting.routes import Routes
 from playproof._learn.rules.rulebook import Rulebook, registers_in
 from playproof._learn.rules.scene import Scene
 from playproof._learn.rules.terms import where
-from playproof._learn.rules.theory import LearnedTheory, Traced
+from playproof._learn.rules.theory import LearnedTheory
+from playproof._learn.rules.tracing import Traced
 from playproof._learn.seeing.cells import WAYS, Cells, Planes, union
 from playproof._plan import Limits, OutOfBudget, Search
 from playproof._record.steps import CLICK_ID, Action

@@ -224,10 +224,6 @@ def _is_leap(scene: Scene, layer: Layer, origin: Cells, end: Cells) -> bool:
     across = abs(sum(_offset(scene, origin, end))) + 1 >= min(
         scene.tiling.grid.columns, scene.tiling.grid.rows
     )
-    is_wrap = (
-        across
-        and not (scene.heading and end & scene.tiling.ray(origin, scene.heading))
-        and scene.heading is None
-    )
+    is_wrap = across and scene.heading is None
     is_back = bool(end & home and not (scene.heading and end & scene.tiling.ray(origin, scene.heading)))
     return bool(line & union(before, setting.roles.walls)) or (twins and len(kinds) > 1) or is_back or is_wrap

@@ -91,8 +91,8 @@ def add_reading(names: Naming) -> None:
         covered = fact("under_displays", "Picture", {n: names.cells(n, s.unread) for n, s in parse.items()})
         draft.reading["cells"] = f"stack((seen, tint({covered}, {floor})))"
     else:
-        draft.reading["seen"], draft.reading["cells"] = "cells", cells
-        draft.reading["seen"] = draft.reading.pop("seen")
+        del draft.reading["seen"]  # It has to come after `cells`.
+        draft.reading |= {"cells": cells, "seen": "cells"}
     ground = [
         "cells",
         *[f"tint(any_of(cells, {spelling.colours(roles.mobile)}), {floor})"] * bool(roles.mobile),
