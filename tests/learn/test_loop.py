@@ -7,6 +7,10 @@ import pytest
 import toys
 from learning import played, scripted, studied
 
+import playproof
+from playproof._bench.judging import judged
+from playproof._bench.results import PlayResult
+from playproof._check import check
 from playproof._games.find import find_game
 from playproof._language.model import load
 from playproof._learn import Explorer, Learner
@@ -146,3 +150,22 @@ def test_a_bug_is_reported_and_the_play_goes_on(broken, doing, error, monkeypatc
     load(learner.source())
     assert learner.faults[doing] == f"{error.__name__}: 0"
     assert (True in said) == (doing != "printing the model")
+
+
+def test_a_bug_shows_in_bench(tmp_path, monkeypatch):
+    monkeypatch.setattr("playproof._learn.acting.advice.Adviser.advise", lambda *_: None + 1)
+    playproof.play("lanterns", tmp_path, max_actions=5, proof=False)
+    blank = PlayResult(agent="learner", game="lanterns", seed=0, run="", levels=5)
+    assert (
+        "the learner failed while planning: TypeError"
+        in judged(blank, find_game("lanterns"), tmp_path, False).error
+    )
+
+
+def test_every_rival_that_is_printed_fits_the_record():
+    learner = Learner()
+    play = played(learner, toys.Chaser())
+    model, _ = studied(play, learner=learner)
+    assert model.program.rivals
+    for rival in model.program.rivals:
+        assert check(model.under(rival), Record("game", (play,))).first_wrong is None, rival.name

@@ -31,7 +31,7 @@ def judged(result: PlayResult, source: GameSource, path: Path, proof: bool) -> P
     with RunFolder(path) as folder:
         run = folder.read(lambda _: None)
         faults = Facts.of(run.about).faults
-        errors += [f"the learner dropped `{parse}` after {fault}" for parse, fault in faults.items()]
+        errors += [f"the learner failed while {doing}: {fault}" for doing, fault in faults.items()]
         result, certified = _counted(result, run), tuple[int, ...]()
         with _noting(errors, "certifying"):
             to_prove = proof and run.model is not None and bool(result.cleared)

@@ -88,7 +88,7 @@ class Experiments:
         """Those that need no register of their own, since the search keeps no others."""
         rules, known = theory.rulebook.rules, set(registers_in(theory.rulebook.essence))
         return [
-            Rulebook((*rules[:number], rule._replace(guard=guard), *rules[number + 1 :]))
+            theory.rulebook.under(number, guard)
             for number, rule in enumerate(rules)
             for guard in rule.rivals
             if known.issuperset(registers_in(guard))

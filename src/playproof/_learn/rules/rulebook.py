@@ -113,6 +113,12 @@ class Rulebook:
                 scene.planes = planes
         return scene
 
+    def under(self, number: int, guard: Guard) -> "Rulebook":
+        """With another guard for one rule."""
+        rules = list(self.rules)
+        rules[number] = rules[number]._replace(guard=guard)
+        return Rulebook(tuple(rules), self.losses)
+
     def loses(self, scene: Scene) -> bool:
         return any(where(guard, scene) for guard in self.losses)
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 
 from playproof._learn.history import History, Transition
+from playproof._learn.rules.checks import Phase
 from playproof._learn.rules.effects import Effect
 from playproof._learn.rules.goals import GoalSearch
 from playproof._learn.rules.induction import losses_for, quotas, rules_for
@@ -197,6 +198,28 @@ class LearnedTheory(StepTracer):
                 Rulebook(self.rulebook.rules, tuple(losses)),
                 (steps, price),
             )
+
+    def with_live_rivals(self) -> Rulebook:
+        """The rules, less the rivals that a later step refuted or that only say the same in other words."""
+        rules = self.rulebook.rules
+        steps = {(one.before.planes, one.step.action): one for one in self.steps() if one.is_right}
+
+        def is_live(number: int, guard: Guard) -> bool:
+            if all(
+                isinstance(term, Phase) and term.period == 2 for term, _ in {*guard} ^ {*rules[number].guard}
+            ):
+                return False
+            rival = self.rulebook.under(number, guard)
+            return all(
+                rival.changed(one.before, one.step.action).planes == one.after.planes
+                for one in steps.values()
+            )
+
+        kept = (
+            rule._replace(rivals=tuple(g for g in rule.rivals if is_live(n, g)))
+            for n, rule in enumerate(rules)
+        )
+        return Rulebook(tuple(kept), self.rulebook.losses)
 
     def limit_behind_bar(self) -> list[Guard]:
         """The quota that explains most losses on an empty bar, for a bar whose length follows no budget."""

@@ -122,7 +122,7 @@ def _plain_naming(theory: LearnedTheory) -> Naming:
     add_drawing(names, theory, names.ground)
     for layer in (*roles.things, *[roles.ground] * (not is_fixed)):
         names.draft.state[names.layer(layer)] = "Picture", names.layer(layer)
-    add_rules(names, theory.rulebook)
+    add_rules(names, theory.with_live_rivals())
     if theory.rules_act_on_reset and rules:
         add_rules_on_reset(names)
     return names
