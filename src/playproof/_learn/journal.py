@@ -29,7 +29,9 @@ class Journal:
         self._unanswered = self._unanswered or transition.at
 
     def note(self, theory: LearnedTheory | None, latest: Transition | None) -> None:
-        """Enter what differs in a theory that was fitted after `latest`. Printing is slow, so not every time."""
+        """Enter what differs in a theory that was fitted after `latest`. Printing is slow, so not
+        every time.
+        """
         if theory and self._notes[level := theory.history.log.level] < _MOST_NOTES_A_LEVEL:
             self._notes[level] += 1
             program = parse_model(mechanics(theory))

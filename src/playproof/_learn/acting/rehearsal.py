@@ -17,7 +17,9 @@ _EXPERIMENTING = 0.6
 
 
 class Rehearsal:
-    """It earns actions to spend on each level and each surprise, so rules that hold up are soon left alone."""
+    """It earns actions to spend on each level and each surprise, so rules that hold up are soon
+    left alone.
+    """
 
     def __init__(self, seed: int) -> None:
         self._chance = random.Random(f"rehearse {seed}")
@@ -42,7 +44,9 @@ class Rehearsal:
     def burst(
         self, routes: Routes, now: Scene, plan: tuple[Action, ...], *, is_settled: bool
     ) -> tuple[Action, ...]:
-        """Part of the plan, and then a few actions at random. Rules that are `is_settled` earn nothing new."""
+        """Part of the plan, and then a few actions at random. Rules that are `is_settled` earn
+        nothing new.
+        """
         theory, level, chance = routes.theory, now.setting.level, self._chance
         if level > self._level:
             self._level = level

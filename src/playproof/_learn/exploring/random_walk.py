@@ -17,7 +17,9 @@ _ACTING = 0.4
 
 
 class RandomWalk:
-    """A player goes from one rare cell to another, whatever the rules say. With no player, it acts at random."""
+    """A player goes from one rare cell to another, whatever the rules say. With no player, it acts
+    at random.
+    """
 
     def __init__(self, history: History, seed: int) -> None:
         self._history, self._chance = history, random.Random(f"wander {seed}")

@@ -62,7 +62,9 @@ def left_over(share: float, missing: float) -> float:
 
 
 class Examples:
-    """Each atom's value at some cells of some scenes. `rows` has each scene's values, a column for each atom."""
+    """Each atom's value at some cells of some scenes. `rows` has each scene's values, a column for
+    each atom.
+    """
 
     def __init__(
         self, atoms: Sequence[Atom], scenes: Sequence[Scene], rows: Sequence[Bits], cells: Iterable[Cells]

@@ -29,7 +29,9 @@ _SECRET_PRICE, _PER_SECRET_CELL = 3.0, 0.6
 def rules_for(
     lessons: Sequence[Lesson], words: Vocabulary, offers: Iterable[tuple[effects.Effect, float]]
 ) -> tuple[list[Rule], float]:
-    """A decision list for one subject, with its price: the rule that explains most for least, then the next."""
+    """A decision list for one subject, with its price: the rule that explains most for least, then
+    the next.
+    """
     subject, scenes = lessons[0].subject, [lesson.view.scene for lesson in lessons]
     examples = Examples(
         words.atoms, scenes, [one.view.row for one in lessons], (one.judged for one in lessons)

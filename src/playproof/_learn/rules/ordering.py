@@ -44,7 +44,9 @@ def kinds_written(rule: Rule, roles: KindRoles) -> set[int]:
 
 
 def groups(rules: Sequence[Rule], roles: KindRoles) -> list[list[Rule]]:
-    """One stage's rules, in groups that can act in turn: each comes before those that change what it reads."""
+    """One stage's rules, in groups that can act in turn: each comes before those that change what
+    it reads.
+    """
     from scipy.sparse.csgraph import connected_components
 
     writes = [kinds_written(rule, roles) for rule in rules]

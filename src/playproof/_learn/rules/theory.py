@@ -97,7 +97,9 @@ class LearnedTheory(StepTracer):
         )
 
     def _keep(self, purpose: str, wrong: list[Traced]) -> bool:
-        """Adds a few of each level's wrong steps to those that are fitted, and says whether there were any."""
+        """Adds a few of each level's wrong steps to those that are fitted, and says whether there
+        were any.
+        """
         kept, added = self._kept[purpose], Counter[int]()
         counts = (
             Counter(one.after.setting.level for one in self.steps() if one.step in kept)

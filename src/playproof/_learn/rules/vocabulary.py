@@ -134,7 +134,9 @@ class Vocabulary:
 
     @cached_property
     def goal_atoms(self) -> list[Atom]:
-        """Checks of a state alone. Goals mostly ask that the player be somewhere, or that something be gone."""
+        """Checks of a state alone. Goals mostly ask that the player be somewhere, or that something
+        be gone.
+        """
         counts = [(term, price) for term, price in self._of_registers() if isinstance(term, AtLeast | Phase)]
         found = [Atom(term, price + 1.2, price + 3) for term, price in counts if isinstance(term, AtLeast)]
         found += [

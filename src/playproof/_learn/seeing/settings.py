@@ -200,7 +200,9 @@ def _displays(roles: KindRoles, sightings: list[Sighting]) -> Cells:
 def _beneath(
     roles: KindRoles, floor: int, opening: Planes, sightings: list[Sighting]
 ) -> tuple[tuple[int, Cells], ...]:
-    """What things stood on at the start. A kind that the opening lacks is more likely something left behind."""
+    """What things stood on at the start. A kind that the opening lacks is more likely something
+    left behind.
+    """
     covered, found = union(opening, roles.mobile), Counter[int]()
     for sighting in sightings:
         if bared := covered & ~union(sighting.after, roles.mobile):

@@ -44,7 +44,9 @@ class Covers:
         self._over.clear()
 
     def shown(self, setting: Setting, planes: Planes) -> Planes:
-        """What the cells would show. Of two things, the earlier layer is on top unless it is known not to be."""
+        """What the cells would show. Of two things, the earlier layer is on top unless it is known
+        not to be.
+        """
         visible, taken = list(planes), setting.unread
         for layer in setting.roles.things:
             hidden = taken | union(planes, self.over(setting.level, layer))

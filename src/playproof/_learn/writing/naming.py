@@ -13,7 +13,9 @@ _SIDE_WORDS = dict(zip(WAYS, ("above", "below", "left of", "right of")))
 
 
 class Naming:
-    """`layers` and `grounds` say what each layer and some kinds of ground do. `ground` is the ground's text."""
+    """`layers` and `grounds` say what each layer and some kinds of ground do. `ground` is the
+    ground's text.
+    """
 
     def __init__(
         self, parse: Parse, layers: Mapping[Layer, str], grounds: Mapping[int, str], ground: str
