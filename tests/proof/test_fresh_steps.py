@@ -7,13 +7,16 @@ from pathlib import Path
 
 import pytest
 from commands import run_command
-from practice_routes import winning_actions
+from practice_routes import level_routes, winning_actions
 
 import playproof
-from playproof._challenge.walks import LevelWalker
+from playproof._fresh_steps.walks import LevelWalker
 from playproof._games.engine import EngineGame
 from playproof._games.practice.carousel import Carousel
 from playproof._language.model import load
+from playproof._play.author import WrittenModel
+from playproof._play.built_in import LearningPlayer
+from playproof._record.book import Book
 from playproof._record.steps import RESET, Action, Outcome, Play, Visit
 from playproof._store.archive import unpack
 from playproof._store.folder import RunFolder, read_run
@@ -160,3 +163,20 @@ def test_the_learner_gets_one_bounded_try_at_another_authors_model(tmp_path, mon
     result = playproof.challenge(run, InProcess(), **options)
     assert len(result.counterexamples) > said.count("Repairing the model") == 1
     assert not result.repaired and (run / "model.py").read_text() == ONE_WAY
+
+
+def test_a_play_by_the_learner_earns_its_grade_and_is_charged_for_it(demo_run):
+    run = read_run(demo_run, print)
+    assert [(trial.level, trial.steps) for trial in run.about.trials] == [(n, 30) for n in range(1, 6)]
+    assert run.about.facts["challenge_actions"] >= 150 and len(run.record.plays) == 1
+
+
+def test_a_play_whose_model_fails_a_fresh_step_is_only_certified(tmp_path, monkeypatch, capsys):
+    written = WrittenModel(ONE_WAY, Book())
+    monkeypatch.setattr(LearningPlayer, "conclude", lambda *_: None)
+    monkeypatch.setattr(LearningPlayer, "written_model", lambda _: written)
+    route = iter(level_routes("carousel")[0])
+    monkeypatch.setattr(LearningPlayer, "choose", lambda *_: next(route, None))
+    summary = playproof.play("carousel", tmp_path)
+    assert (summary.certified_levels, summary.grades[0].name) == ((1,), "certified")
+    assert "has fresh steps that the model gets wrong" in capsys.readouterr().err

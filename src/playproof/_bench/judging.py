@@ -8,9 +8,9 @@ from pathlib import Path
 from playproof._bench.results import LevelResult, PlayResult
 from playproof._certify.certifying import finish
 from playproof._certify.checking import report_of
-from playproof._challenge.sampling import sample
-from playproof._challenge.trials import TrialRunner
 from playproof._errors import PlayproofError
+from playproof._fresh_steps.sampling import sample
+from playproof._fresh_steps.trials import TrialRunner
 from playproof._games.game import GameSource
 from playproof._games.score import official_score
 from playproof._play.players import described

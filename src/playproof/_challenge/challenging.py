@@ -9,11 +9,12 @@ from playproof._audit.grading import compare_levels, trial_of
 from playproof._certify.certifying import finish, replace_model
 from playproof._certify.checking import report_of
 from playproof._challenge.experiments import deciding_trials, fitting_rivals, near_misses, untouched_things
-from playproof._challenge.sampling import Accuracy, Sample, judged_again, sample
-from playproof._challenge.trials import Trial, TrialPlay, TrialRunner, furthest_play
-from playproof._challenge.wrong_steps import Counterexample, save_wrong_steps, saved_plays
 from playproof._check import Report, Wrong
 from playproof._errors import BadInput
+from playproof._fresh_steps.grading import charged, graded
+from playproof._fresh_steps.sampling import Accuracy, Sample, judged_again, sample
+from playproof._fresh_steps.trials import Trial, TrialPlay, TrialRunner, furthest_play
+from playproof._fresh_steps.wrong_steps import Counterexample, saved_plays
 from playproof._games.game import GameSource
 from playproof._inputs import Place, open_game, warn
 from playproof._language.program import Program, parse_model
@@ -23,10 +24,8 @@ from playproof._progress import Progress, silent
 from playproof._record.book import Entry, Moment
 from playproof._record.steps import Outcome, Play, Record
 from playproof._store import run as names
-from playproof._store.facts import Facts
 from playproof._store.folder import RunFolder
-from playproof._store.grades import ModelTrial
-from playproof._store.run import Run, sha256
+from playproof._store.run import Run
 from playproof._store.summary import Summary
 
 _ROUNDS = 4
@@ -182,31 +181,14 @@ class _Challenge:
                 self._learn_from(play.tried)
 
     def grade(self, measured: Sample, seed: int) -> tuple[Counterexample, ...]:
-        """A level is tested only if no step is known to be wrong, so another seed cannot hide one."""
-        model, record = self._run.model or "", self._run.record
         fresh = measured.plays
-        if model != self._sampled_model:
-            fresh = judged_again(model, record, [play.tried.play for play in fresh])
-        judged = [*fresh, *judged_again(model, record, self._earlier)]
-        refuted, digest = {play.level for play in judged if play.wrong}, sha256(model.encode())
-        trials = [trial for trial in self._run.about.trials if trial.model_sha256 == digest]
-        for level in self.levels:
-            found = Sample(fresh).on_level(level)
-            if found.changing:
-                chosen = (
-                    f"random walks from recorded moments, seed {seed}; {found.changing:,} changed the board"
-                )
-                trials.append(ModelTrial(level, digest, found.steps, chosen))
-        best = {t.level: t for t in sorted(trials, key=lambda t: (t.level, t.exhaustive, t.steps))}
-        kept = tuple(trial for level, trial in best.items() if level not in refuted)
-        self._run = replace(self._run, about=replace(self._run.about, trials=kept))
-        return save_wrong_steps(self._folder, record, judged)
+        if (model := self._run.model or "") != self._sampled_model:
+            fresh = judged_again(model, self._run.record, [play.tried.play for play in fresh])
+        self._run, wrong_steps = graded(self._folder, self._run, fresh, self._earlier, seed)
+        return wrong_steps
 
     def counted(self) -> Run:
-        sent = Facts.of(self._run.about).challenge_actions + self.runner.actions
-        about = Facts(challenge_actions=sent).added_to(self._run.about)
-        self._folder.save_about(about)
-        return replace(self._run, about=about)
+        return charged(self._folder, self._run, self.runner)
 
     def report(self, record: Record) -> Report:
         return in_worker(report_of, self._run.model, record)

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import batched, islice
 
-from playproof._challenge.trials import Trial
-from playproof._challenge.walks import wander
 from playproof._check import VisitVerdict
+from playproof._fresh_steps.trials import Trial
+from playproof._fresh_steps.walks import wander
 from playproof._language.model import NO_TARGET, Model, picture_of
 from playproof._language.types import Fields
 from playproof._plan import Found, Limits, plan

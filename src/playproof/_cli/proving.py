@@ -187,7 +187,7 @@ def challenge(
 
 
 def _fresh_steps_text(result: "ChallengeResult", run: Path) -> list[str]:
-    from playproof._challenge.wrong_steps import WRONG_STEPS
+    from playproof._fresh_steps.wrong_steps import WRONG_STEPS
 
     steps, right, changing = result.random_steps, result.random_steps_right, result.random_steps_changing
     lines = [f"{right} of {steps} unseen random steps were predicted; {changing} of them changed the board."]

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from playproof._certify.certifying import finish
 from playproof._errors import BadInput
+from playproof._fresh_steps.grading import tried_afresh
 from playproof._games.game import GameSource
 from playproof._inputs import ModelFile, Place, model_source, open_game, read_source
 from playproof._language.program import parse_model
-from playproof._language.worker import new_worker
+from playproof._language.worker import new_worker, one_worker
 from playproof._plan.guidance import Guidance
 from playproof._play.author import Author
 from playproof._play.model_player import ModelPlayer
@@ -17,6 +18,7 @@ from playproof._play.online import OneGameScorecard, Scorecard
 from playproof._play.players import LEARNER, OwnAgent, OwnAgentPlayer, named_player
 from playproof._play.session import Budget, Session
 from playproof._progress import Progress, silent
+from playproof._store import run as names
 from playproof._store.folder import refuse_if_used
 from playproof._store.summary import Summary
 
@@ -70,9 +72,11 @@ def play(
             session = new_session(open_game(game, games))
         folder, run = stack.enter_context(session.played(Path(out), resume=resume))
         worker.close()
-        return finish(
-            folder, run, proof=proof and run.model is not None and run.proof is None, progress=progress
-        )
+        stack.enter_context(one_worker())
+        to_prove = proof and run.model is not None and run.proof is None
+        if to_prove and run.author == names.LEARNER and not online:
+            run = tried_afresh(folder, run, session.source, progress)
+        return finish(folder, run, proof=to_prove, progress=progress)
 
 
 def _player(agent: OwnAgent | str | None, seed: int, seconds: float) -> tuple[str, Author]:

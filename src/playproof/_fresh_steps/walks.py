@@ -7,8 +7,8 @@ from itertools import count, islice
 
 import numpy as np
 
-from playproof._challenge.trials import Trial
 from playproof._child import watchdog
+from playproof._fresh_steps.trials import Trial
 from playproof._language.model import Level, Model
 from playproof._language.relevance import irrelevant_fields
 from playproof._language.types import Drawing, Fields

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 
-from playproof._challenge.sampling import JudgedPlay
 from playproof._errors import BadInput
+from playproof._fresh_steps.sampling import JudgedPlay
 from playproof._inputs import warn
 from playproof._record.reading import read_recording
 from playproof._record.steps import Play, Record

@@ -4,12 +4,12 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import astuple, dataclass, field, replace
 
-from playproof._challenge.trials import Trial, TrialPlay, TrialRunner, furthest_play
-from playproof._challenge.walks import BOARD, LevelWalker, Situation, situation
 from playproof._check import Wrong
 from playproof._check.judge import check_visit
 from playproof._check.levels import levels_of
 from playproof._child import watchdog
+from playproof._fresh_steps.trials import Trial, TrialPlay, TrialRunner, furthest_play
+from playproof._fresh_steps.walks import BOARD, LevelWalker, Situation, situation
 from playproof._language.model import Level, Model, load, picture_of
 from playproof._language.types import Fields
 from playproof._language.worker import in_worker
