@@ -14,6 +14,7 @@ from playproof._check import check
 from playproof._games.find import find_game
 from playproof._language.model import load
 from playproof._learn import Explorer, Learner
+from playproof._learn.acting.advice import Advice
 from playproof._record.steps import RESET, Observation, Play, Record
 
 
@@ -62,8 +63,10 @@ class Noise(toys.Toy):
 def test_a_senseless_game_still_gets_legal_actions_and_a_valid_model(seed):
     learner = Learner(seed, seconds=10)
     play = played(learner, Noise(seed), limit=20)
-    studied(play, learner=learner)
+    model, _ = studied(play, learner=learner)
     assert len(play.steps) == 20
+    # A short record of noise can be fitted, but the fit foretells nothing.
+    assert check(model, Record("fresh", (played(Explorer(seed + 1), Noise(seed), limit=20),))).first_wrong
     assert learner.stopped_by is not None
     for step in play.steps:
         restarts = Play(play.opening, play.steps[: step.number - 1]).reset_would_restart
@@ -115,6 +118,39 @@ def test_a_play_is_resumed_from_its_record():
         while len(play.steps) < 80 and (action := second.choose(play)):
             play = play.then(action, game.act(action))
     assert play.latest.state == "WIN"
+
+
+def test_a_loss_that_bars_every_way_is_tried():
+    class Harmless(toys.Hazards):
+        """x kills on the first level alone, and on the second it lies across the only way."""
+
+        levels = (toys.Hazards.levels[0], "@.x.G ..x..")
+
+        def arrive(self, dx, dy):
+            self.lost = self.cells[self.player] == "x" and self._level == 0
+
+    game, learner = Harmless(), Learner()
+    play, said = scripted(game, 4, 4, RESET, 2, 2, 4, 4, 4, 4, 1, 1), []
+    while len(said) < 30 and (action := learner.choose(play)):
+        play = play.then(action, game.act(action))
+        said.append(learner.status)
+    assert any("trying a way that should lose" in status for status in said)
+
+
+def test_the_explorer_is_quicker_with_a_theory_too_wrong_to_plan_with(monkeypatch):
+    class Halls(toys.Toy):
+        levels = ("@...G .#...", "......G .#####. ....... .#####. ....... .#####. @......")
+
+    monkeypatch.setattr("playproof._learn.acting.advice.Adviser.advise", lambda *_: Advice())
+    monkeypatch.setattr("playproof._learn.exploring.fallbacks.Fallbacks.wander", lambda _: None)
+
+    def actions_on_level_2(player):
+        play = scripted(game := Halls(), 1, 2, 4, 3, 1, 4, 2, 4, 2, 4, 4, 3, 1, 4)
+        while action := player.choose(play):
+            play = play.then(action, game.act(action))
+        return len(play.visits[1].steps)
+
+    assert actions_on_level_2(Learner()) == 12 < actions_on_level_2(Explorer())
 
 
 def test_keys_that_no_win_needs_are_tried():

@@ -12,6 +12,7 @@ from playproof._learn.rules.effects import Cycle, OnPalette, Travel
 from playproof._learn.rules.rulebook import Rule, Rulebook, Stage, Subject
 from playproof._learn.rules.terms import Condition, Secret, parts_of
 from playproof._learn.rules.theories import Theories
+from playproof._learn.rules.timetables import KeepTime, OffSchedule
 from playproof._learn.writing.model_file import mechanics
 from playproof._record.steps import Action
 from playproof.model import pixel
@@ -54,6 +55,8 @@ def random_rules(chance, words):
             effects += [Travel(((1, ((1 << 10, 1 << 21), (1 << 11, 1 << 30))),))]
         elif layer == words.roles.ground:
             effects += [Cycle(OnPalette(((1, (5, 10, 11)),)))] * 4
+            clock = chance.choice([tally for tally, _ in words.tallies if tally.is_clock])
+            effects += [KeepTime(OffSchedule(11, clock, ((1, (1 << 10, 0b101 << 20, 1 << 14)),)))] * 4
         secret = (Condition(Secret(((1, 0b111 << 10),)), False),) * (chance.random() < 0.1)
         rules.append(
             Rule(Subject(stage, layer), chance.choice(effects), guard(chance, words.atoms, 2) + secret)

@@ -41,6 +41,7 @@ def words(model):
         (toys.Chaser, "heading for the player"),
         (toys.Twin, "follower moves ahead"),
         (toys.Bomb, "palette"),
+        (toys.Strides, "The player moves 2 cells ahead if it has a cell with no wall ahead."),
         (tile_toys.Lights, "next colour of the level's palette if it is next to the clicked cell"),
     ],
 )
@@ -65,6 +66,32 @@ def test_mechanics_combine_and_hold_on_fresh_steps():
     walks = [scripted(toys.Avalanche(), *chance.choices((1, 2, 3, 4, 4), k=12)) for _ in range(10)]
     fresh = check(model, Record("fresh", tuple(walks)))
     assert fresh.steps_right >= 0.95 * fresh.steps
+
+
+def test_a_timetable_foretells_steps_beyond_the_record():
+    model, report = studied(scripted(toys.Flicker(), *(1,) * 16, *(4,) * 6, *(1,) * 12))
+    assert report.first_wrong is None and "timetable says" in words(model)
+    longer = scripted(toys.Flicker(), *(3,) * 31, *(4,) * 6, *(4,) * 27)
+    assert check(model, Record("fresh", (longer,))).first_wrong is None
+
+
+def test_places_that_never_repeat_make_no_timetable():
+    class Restless(toys.Flicker):
+        rounds = (random.Random(0).choices([(x, y) for x in range(7) for y in (1, 2)], k=99),)
+
+    model, report = studied(scripted(Restless(), *(1,) * 40))
+    assert report.first_wrong and "timetable" not in words(model)
+
+
+def test_specks_at_one_spot_of_many_cells_are_left_undrawn():
+    play, model, report = learned(tile_toys.Speckled)
+    assert (play.latest.state, report.first_wrong) == ("WIN", None)
+    assert "`spot`" in words(model) and 0.95 < report.pixels_drawn < 1
+
+
+def test_one_level_with_another_goal_leaves_the_rest_explained():
+    _, report = studied(scripted(toys.Fickle(), 2, 1, 4, 4, 4, 4, 1, 3, 3, 3, 3, 4, 4, 4, 4, 2))
+    assert {1, 2} <= set(report.explained_levels)
 
 
 def test_the_mark_that_a_click_leaves_is_drawn():

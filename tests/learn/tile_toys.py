@@ -71,3 +71,14 @@ class Lights(Board):
 
     def won(self):
         return not self.find("k")
+
+
+class Speckled(Rippling):
+    """Specks come and go at random, at one spot of the cells."""
+
+    def pixels(self):
+        screen, self.presses = Board.pixels(self), self.presses + 1
+        chance = np.random.default_rng(self.presses)
+        for x, y in (chance.integers(1, (8, 5)) * PITCH + 1 for _ in range(4)):
+            screen[y, x] = 0
+        return screen

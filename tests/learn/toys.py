@@ -237,18 +237,30 @@ class Twin(Toy):
         return super().shown() | {self.twin: "p"}
 
 
-class Laps(Toy):
-    """Opposite edges of the screen are joined, and G wins only after two crossings to the right."""
+class Strides(Toy):
+    """A move is two cells long, and only the cell between can bar it."""
 
-    levels = tuple("........ " * 3 + row + " ........" * 4 for row in (".@...G..", "..G..@..", "....@.G."))
-    pitch, margin = 8, 0
+    levels = ("@.....G .#.#.#. .......", "@#..... .#.###. ...#G..", "....... .#####. @#G....")
 
     def move(self, dx, dy):
         x, y = self.player
-        self.player, self.presses = ((x + dx) % 8, (y + dy) % 8), self.presses + (x + dx == 8)
+        if not self.solid((x + dx, y + dy)):
+            self.player = x + 2 * dx, y + 2 * dy
 
-    def won(self):
-        return super().won() and self.presses >= 2
+
+class Flicker(Toy):
+    """After every key, x takes the next place of a round that follows no rule."""
+
+    levels = ("@.....G ....... ....... #.#.#.#", "G.....@ ....... ....... ##...##")
+    rounds = (((3, 1), (6, 2), (1, 2), (5, 1), (2, 1)), ((1, 1), (4, 2), (6, 1), (0, 2)))
+
+    def move(self, dx, dy):
+        super().move(dx, dy)
+        self.presses += 1
+
+    def shown(self):
+        places = self.rounds[self._level]
+        return self.cells | {places[self.presses % len(places)]: "x", self.player: "@"}
 
 
 class Bomb(Toy):

@@ -8,10 +8,9 @@ from math import inf
 
 from playproof._errors import PlayproofError
 from playproof._language.refusal import ModelError
-from playproof._learn.acting.advice import EXPERIMENTING, TESTING, Adviser, Obstacle
+from playproof._learn.acting.advice import EXPERIMENTING, PLANNING, TESTING, Adviser, Obstacle
 from playproof._learn.acting.pace import Pace
-from playproof._learn.exploring.explorer import ScreenExplorer
-from playproof._learn.exploring.random_walk import RandomWalk
+from playproof._learn.exploring.fallbacks import Fallbacks
 from playproof._learn.history import History, Transition
 from playproof._learn.journal import Journal
 from playproof._learn.rules.theories import Theories
@@ -22,7 +21,7 @@ from playproof._record.steps import RESET, Action, Outcome, Play, Record, Step
 _EFFORT = 60_000
 _EFFORT_PER_SECOND = 700
 _LEAST_EFFORT = 2_000
-_SPELL = 80
+_EARLY_RESETS = 8
 _SHARE_FOR_THINKING = 0.65
 _SHARE_FOR_CONCLUDING = 0.2
 
@@ -41,10 +40,7 @@ class Learner:
         self.faults: dict[str, str] = {}
         self._history = History()
         self._theories, self._adviser, self._journal = Theories(self._history), Adviser(seed), Journal()
-        self._explorer, self._random_walk = (
-            ScreenExplorer(self._history, seed),
-            RandomWalk(self._history, seed),
-        )
+        self._fallbacks = Fallbacks(self._history, seed)
         self._seconds, self._used = seconds, 0.0
         self._began = 0.0
         self._absorbed: dict[int, int] = {}
@@ -52,6 +48,7 @@ class Learner:
         self._source: str | None = None
         self._route: deque[Action] = deque()
         self._pace = Pace()
+        self._early_resets = 0
 
     def choose(self, play: Play) -> Action | None:
         """The next action of the first play, or None to give up."""
@@ -110,6 +107,7 @@ class Learner:
         self._pace.tick()
         if step.outcome == Outcome.WON:
             self._pace = Pace()
+            self._fallbacks.go_by(None, is_exact=True)
 
     def _decide(self, play: Play) -> Action | None:
         if play.latest.state != "NOT_FINISHED":
@@ -117,38 +115,37 @@ class Learner:
         log = self._history.log
         if self._route and self._route[0] == RESET and log.is_fresh:
             self._route.popleft()
-        if self._route and TESTING in self.status and self._history.bars.ran_out(log.level, log.now):
-            self._route = deque([RESET][: not log.is_fresh]) or self._route
+        if not log.is_fresh and self._history.bars.ran_out(log.level, log.now) and self._may_reset_early():
+            self._route.clear()
+            return RESET
         if not self._route:
             self._revise_if_due()
             if self._pace.may_plan and self._can_think():
                 with self._guarded("planning"):
                     self._seek_advice()
-        # Whatever has gone on for long without a win may be misleading, so the fallbacks take turns.
-        spell = len(self._history.log.transitions) // _SPELL
-        if spell % 2 == 0 and RESET in self._route and EXPERIMENTING in self.status:
-            self._route.clear()
-            self._pace.advised(False)
-        if self._route:
-            return self._route[0]
-        action = None
-        with self._guarded("wandering"):
-            action = self._wander(spell)
-        if action:
-            self._say("wandering")
-            return action
-        self._say("exploring")
-        return self._explorer.choose()
+        action, doing = None, "wandering"
+        with self._guarded("choosing a fallback"):
+            if self._route and EXPERIMENTING in self.status and self._fallbacks.outrank(self._route):
+                self._route.clear()
+                self._pace.advised(False)
+            if self._route:
+                return self._route[0]
+            if not (action := self._fallbacks.wander()):
+                action, doing = self._fallbacks.explore(), "exploring"
+        self._say(doing if action else "exploring")
+        return action or self._fallbacks.explore()
 
-    def _wander(self, spell: int) -> Action | None:
-        log, theory = self._history.log, self._theories.best
-        if theory and theory.words.roles.player and log.level in theory.parse and not self._pace.is_broken:
-            return (
-                self._random_walk.choose(theory.now(log), *theory.wanted_and_deadly())
-                if spell % 2 == 0
-                else None
-            )
-        return self._random_walk.choose() if spell % 3 == 1 and self._explorer.is_baffled else None
+    def _may_reset_early(self) -> bool:
+        """An empty bar may cost a life, which no rule can say, and so spoil a level that is understood.
+
+        It may be harmless too, so in time it is tried.
+        """
+        if self._route and (PLANNING in self.status or TESTING in self.status):
+            return TESTING in self.status
+        self._early_resets += 1
+        theory = self._theories.best
+        is_understood = bool(theory and theory.words.roles.player) and self._theories.is_exact
+        return is_understood and self._early_resets <= _EARLY_RESETS
 
     def _seek_advice(self) -> None:
         log, theory = self._history.log, self._theories.best
@@ -168,6 +165,7 @@ class Learner:
         if self._pace.revision_due and self._can_think():
             with self._guarded("fitting the rules"):
                 changed = self._theories.revise(self._can_think)
+                self._fallbacks.go_by(self._theories.best, is_exact=self._theories.is_exact)
                 self._pace.revised(changed=changed, exact=self._theories.is_exact)
                 if changed:
                     self._journal.note(self._theories.best, self._latest)
@@ -183,6 +181,7 @@ class Learner:
                 raise
             self.faults.setdefault(doing, f"{type(error).__name__}: {error}")
             self._pace.is_broken = True
+            self._fallbacks.go_by(None, is_exact=True)
             self._route.clear()
 
     def _can_think(self) -> bool:

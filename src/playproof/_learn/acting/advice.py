@@ -9,7 +9,7 @@ from typing import Literal
 from playproof._learn.acting.estimates import shortfall
 from playproof._learn.acting.experiments import Experiments, Novelty
 from playproof._learn.acting.rehearsal import Rehearsal
-from playproof._learn.acting.routes import Routes
+from playproof._learn.acting.routes import DaringRoutes, Routes
 from playproof._learn.rules.checks import Some
 from playproof._learn.rules.hints import Misfit
 from playproof._learn.rules.ordering import kinds_read, kinds_written
@@ -23,13 +23,14 @@ from playproof._record.steps import RESET, Action
 
 type Obstacle = Literal["perception", "rules", "goal", "search"]
 
-TESTING, EXPERIMENTING = "testing the rules", "experimenting"
+PLANNING, TESTING, EXPERIMENTING = "following a plan", "testing the rules", "experimenting"
 
 _LIKELY = 1.45
 _PLAUSIBLE = 2.7
 _FORMER_GOALS = 3
 _LONGEST_GUESS = 60
 _MOST_TRIES = 6
+_MOST_FAILURES, _MOST_DARES = 3, 24
 _LONGEST_TEST, _TEST_EFFORT = 16, 1200
 _WISHES_AT_A_TIME = 12
 
@@ -49,7 +50,9 @@ class Adviser:
         self._former_goals: dict[Guard, None] = {}
         self._found: dict[object, Found] = {}
         self._wished = Counter[tuple[int, Guard]]()
+        self._followed, self._dares = Counter[object](), Counter[int]()
         self._failed: dict[object, int] = {}
+        self._exhausted: set[object] = set()
 
     def advise(self, theory: LearnedTheory, effort: int) -> Advice:
         log = theory.history.log
@@ -62,7 +65,11 @@ class Adviser:
 
         self._former_goals |= dict.fromkeys(theory.goals[:1])
         for goal in theory.goals[:1]:
-            if isinstance(plan := self._way(theory, now, goal, effort), Found):
+            # Something may refill the bar, so a plan that outlasts it gets a few tries.
+            run_outs = sum(step.ran_out or bool(step.fatal) for step in log.transitions)
+            way = self._way if run_outs < _MOST_FAILURES else self._way_in_time
+            plan = way(theory, now, goal, effort)
+            if isinstance(plan, Found) and self._followed[now.planes, plan.actions] < _MOST_FAILURES:
                 rehearsal, level = self.rehearsal, log.level
                 is_settled = is_algebraic(theory, goal) and not theory.history.click_marks.seen
                 test = experiment(Novelty.DISPUTE, _LONGEST_TEST) if rehearsal.may_spend(level) else ()
@@ -71,8 +78,11 @@ class Adviser:
                 test = rehearsal.spend(level, test) if test else ()
                 if test := test or rehearsal.burst(routes, now, plan.actions, is_settled=is_settled):
                     return Advice(test, TESTING, "goal")
-                return Advice(plan.actions, "following a plan", "goal")
-            obstacle = "rules" if isinstance(plan, Exhausted) else "search"
+                self._followed[now.planes, plan.actions] += 1
+                return Advice(plan.actions, PLANNING, "goal")
+            obstacle = "search" if isinstance(plan, OutOfBudget) else "rules"
+            if isinstance(plan, Exhausted) and (actions := self._dare(theory, now, goal, effort // 4)):
+                return Advice(actions, "trying a way that should lose", obstacle)
         # A refuted goal may have been all but right, and its shortest way from the opening may still win.
         for goal in list(self._former_goals)[:_FORMER_GOALS]:
             if self._wished[log.level, goal] < 1 and set(registers_in(goal)) <= set(theory.words.registers):
@@ -87,7 +97,7 @@ class Adviser:
             return Advice(actions, EXPERIMENTING, obstacle)
         for price, dullest in ((_LIKELY, Novelty.NEW_CIRCUMSTANCE), (_PLAUSIBLE, Novelty.NEW_APPROACH)):
             for wish in self._wishes(theory, price)[:_WISHES_AT_A_TIME]:
-                plan = self._way(theory, now, wish, effort // 4)
+                plan = self._way_in_time(theory, now, wish, effort // 4)
                 self._wished[log.level, wish] += 1 + (
                     not isinstance(plan, Found) or len(plan.actions) > _LONGEST_GUESS
                 )
@@ -115,16 +125,39 @@ class Adviser:
             work = effort // 8 if start is now and (rules, opening.planes) in self._found else effort
             if known and routes.reaches(start, known.actions, goal):
                 found = known
+            elif (rules, start.planes) in self._exhausted:
+                found = Exhausted()
             elif self._failed.get((rules, start.planes), 0) < work and self._failed.get(rules, 0) < 4:
                 found = way_by_algebra(theory, start, goal, work) or routes.to(start, goal, work)
                 self._failed[rules, start.planes] = 0 if isinstance(found, Found) else work
                 self._failed[rules] = self._failed.get(rules, 0) + (
                     work == effort and isinstance(found, OutOfBudget)
                 )
+            if isinstance(found, Exhausted):
+                self._exhausted.add((rules, start.planes))
             if isinstance(found, Found):
                 self._found[rules, start.planes] = found
                 return Found((RESET,) * (start is not now) + found.actions)
         return found
+
+    def _dare(self, theory: LearnedTheory, now: Scene, goal: Guard, effort: int) -> tuple[Action, ...]:
+        """The level can be won, so if no way is safe then some loss may be a false one."""
+        self._dares[now.setting.level] += 1
+        if not theory.rulebook.losses or self._dares[now.setting.level] > _MOST_DARES:
+            return ()
+        plan = DaringRoutes(theory).to(now, goal, effort)
+        return plan.actions if isinstance(plan, Found) else ()
+
+    def _way_in_time(self, theory: LearnedTheory, now: Scene, goal: Guard, effort: int) -> Result:
+        """One that ends before the bar does."""
+        log, bars = theory.history.log, theory.history.bars
+        plan = self._way(theory, now, goal, effort)
+        if not isinstance(plan, Found) or len(plan.actions) < bars.moves_left(log.level, log.now):
+            return plan
+        plan = self._way(theory, theory.restarted(now), goal, effort)
+        if isinstance(plan, Found) and len(plan.actions) < bars.allowance(log.level) and not log.is_fresh:
+            return Found((RESET, *(action for action in plan.actions if action != RESET)))
+        return OutOfBudget()
 
     def _wishes(self, theory: LearnedTheory, dearest: float) -> list[Guard]:
         """Rival goals, and then cheap conditions that have never held on this level."""

@@ -15,6 +15,8 @@ from playproof._learn.seeing.cells import WAYS, Cells, Planes, union
 from playproof._plan import Limits, OutOfBudget, Search
 from playproof._record.steps import CLICK_ID, Action
 
+type _Past = tuple[tuple[str, int], ...]
+
 _CHUNK = 40
 _LONGEST_DISPUTE = 4
 _MOST_DISPUTES = 6
@@ -104,15 +106,13 @@ class Experiments:
         return {meeting for meetings in self._meetings.values() for meeting in meetings}
 
 
-def _past(theory: LearnedTheory, scene: Scene) -> Hashable:
+def _past(theory: LearnedTheory, scene: Scene) -> _Past:
     """What the player has done that the screen may not show."""
-    tallies = [
-        tally
-        for tally, _ in theory.words.tallies
-        if tally.label.startswith(("steps_onto", "key")) and not tally.lasts
-    ]
+    counts = ((tally, scene.memory[tally.key]) for tally, _ in theory.words.tallies if not tally.lasts)
     return tuple(
-        tally.key for tally in tallies if scene.memory[tally.key] % (2 if "key" in tally.label else 1 << 30)
+        (tally.label, tally.kind)
+        for tally, count in counts
+        if (count % 2 if tally.label.startswith("key") else count and tally.kind >= 0)
     )
 
 
@@ -120,14 +120,15 @@ def _kinds(planes: Planes, cells: Cells) -> tuple[int, ...]:
     return tuple([kind for kind, own in enumerate(planes) if own & cells])
 
 
-def _meetings(scene: Scene, past: Hashable) -> Iterator[tuple[Novelty, Hashable]]:
+def _meetings(scene: Scene, past: _Past) -> Iterator[tuple[Novelty, Hashable]]:
     """What the action that led to a scene brought together, from the broadest account to the narrowest."""
     planes, tiling, setting, key = scene.before, scene.tiling, scene.setting, scene.action.id
     player, level = union(planes, setting.roles.player), setting.level
     things = union(planes, setting.roles.mobile)
     if scene.heading and player:
         cell = tiling.shifted(player, *scene.heading) & ~player
-        beyond = _kinds(planes, tiling.shifted(cell, *scene.heading)) if cell & things else None
+        cell = cell if cell & union(planes, setting.roles.walls) else scene.ahead(player) & ~player
+        beyond = _kinds(planes, scene.ahead(cell)) if cell & things else None
         marks = _kinds(setting.marks, cell)
         what: Hashable = _kinds(planes, cell), beyond, marks
         yield Novelty.FIRST_MEETING, key
@@ -143,7 +144,9 @@ def _meetings(scene: Scene, past: Hashable) -> Iterator[tuple[Novelty, Hashable]
     yield Novelty.FIRST_MEETING if key != CLICK_ID or level == 1 else Novelty.FIRST_ON_LEVEL, what
     if key == CLICK_ID:
         yield Novelty.FIRST_ON_LEVEL, (level, what)
-    present = _kinds(planes, ~things), past
+    # Having stepped here before is no reason to do it again.
+    here = _kinds(planes, cell) + _kinds(setting.marks, cell)
+    present = _kinds(planes, ~things), tuple(deed for deed in past if deed[1] not in here)
     if not (is_plain and scene.heading):
         yield Novelty.NEW_CIRCUMSTANCE, (level, what, around, present)
     is_wall = scene.heading and cell & union(planes, setting.roles.walls)

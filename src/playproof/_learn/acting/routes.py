@@ -28,7 +28,7 @@ class Routes:
         self._registers = registers_in(everything)
         budgets = {part.tally for part in parts_of(theory.rulebook.losses) if isinstance(part, Quota)}
         unbudgeted = theory.rulebook.essence[:-1], everything[1:]
-        wraps = wrappings(unbudgeted) | wrappings(everything)
+        wraps = wrappings(unbudgeted, self._log.level) | wrappings(everything, self._log.level)
         needed = [one for one in self._registers if one not in budgets or one in registers_in(unbudgeted)]
         self._compared = [
             (one.key, *wraps.get(one, (_LARGEST_COUNT if isinstance(one, Tally) else 1 << 4096, 1)))
@@ -72,9 +72,10 @@ class Routes:
         return after
 
     def is_lost(self, scene: Scene) -> bool:
-        return self.theory.rulebook.loses(scene) or bool(
-            self._fatal and (scene.before, scene.action) in self._fatal
-        )
+        return self.theory.rulebook.loses(scene) or self._was_fatal(scene)
+
+    def _was_fatal(self, scene: Scene) -> bool:
+        return bool(self._fatal) and (scene.before, scene.action) in self._fatal
 
     def space(
         self,
@@ -107,13 +108,15 @@ class Routes:
         for action in actions[:-1]:
             if self.is_lost(scene := self.step(scene, action)):
                 return False
-        return bool(where(goal, self.step(scene, actions[-1]))) if actions else False
+        end = self.step(scene, actions[-1])
+        return bool(where(goal, end)) and not self._was_fatal(end)
 
     def to(self, start: Scene, goal: Guard, effort: int) -> Result:
         """Breadth-first for a short way, and then by the goal's own measure of how far off it is."""
 
         def reached(scene: Scene) -> bool:
-            return scene is not start and bool(where(goal, scene)) and (is_win or not self.is_lost(scene))
+            is_lost = self._was_fatal if is_win else self.is_lost
+            return scene is not start and bool(where(goal, scene)) and not is_lost(scene)
 
         is_win = goal in self.theory.goals
         result: Result = OutOfBudget()
@@ -135,6 +138,24 @@ class Routes:
     def _click_on(self) -> list[Action]:
         tiling = self.theory.parse[self._log.level].tiling
         return [tiling.click(cell) for cell in each(tiling.every)]
+
+
+class DaringRoutes(Routes):
+    """For when the rules allow no way. It shuns only the moves that were seen to lose from the same cell."""
+
+    def is_lost(self, scene: Scene) -> bool:
+        return _move(scene) in self._deaths
+
+    _was_fatal = is_lost
+
+    @cached_property
+    def _deaths(self) -> set[Hashable]:
+        lost = (one for one in self.theory.follow(self._log) if one.step.outcome == Outcome.LOST)
+        return {_move(one.after) for one in lost if not one.step.ran_out}
+
+
+def _move(scene: Scene) -> Hashable:
+    return union(scene.before, scene.setting.roles.player), scene.action
 
 
 def _whereabouts(scene: Scene) -> Iterator[Hashable]:

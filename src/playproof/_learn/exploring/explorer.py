@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from playproof._learn.exploring.guide import Guide
 from playproof._learn.exploring.heuristics import Heuristics
 from playproof._learn.exploring.options import Option, options_on
 from playproof._learn.exploring.trends import trends_of
@@ -21,6 +22,7 @@ _HOPE = 0.4
 _DEAREST_KEY = 2.0
 _FAMILIAR = 0.25
 _BAFFLING = 8
+_TURN = 160
 
 
 @dataclass(eq=False)
@@ -64,10 +66,10 @@ class ScreenExplorer:
         self._counted: set[Transition] = set()
         self._mapped: object = None
 
-    def choose(self) -> Action | None:
+    def choose(self, guide: Guide | None = None) -> Action | None:
         self._update()
         if not self._way or self._way[-1][0] is not self._here:
-            self._way = self._best_way()
+            self._way = self._best_way(guide)
         return self._way.pop()[1] if self._way else None
 
     @property
@@ -76,15 +78,26 @@ class ScreenExplorer:
         self._update()
         return self._contradictions >= _BAFFLING
 
-    def _best_way(self) -> list[tuple[_ScreenNode, Action]]:
+    @property
+    def screens(self) -> int:
+        self._update()
+        return len(self._nodes)
+
+    def _best_way(self, guide: Guide | None) -> list[tuple[_ScreenNode, Action]]:
         """Backwards: the cheapest option counting the walk to it, and then that walk."""
         prices: dict[tuple[Hashable, Option], float] = {}
         parents: dict[_ScreenNode, tuple[_ScreenNode, Action]] = {}
         least, way = float("inf"), []
+        if guide:
+            guide.catch_up()
+        # A known goal leads for two turns in three, and the explorer's own guesses for the third.
+        leader = guide if guide and guide.theory.goals and self._done // _TURN % 3 < 2 else None
         for node, distance in self._reachable(parents):
             if distance >= least:
                 break
-            remoteness = distance + self._heuristics.of_screen(node.screen)
+            remoteness = distance + (
+                leader.of_position(node.position) if leader else self._heuristics.of_screen(node.screen)
+            )
             for option in node.options if remoteness < least else ():
                 cost = remoteness + _REPEAT * node.tries.get(option.action, 0) / option.prior
                 if cost >= least:
@@ -93,7 +106,10 @@ class ScreenExplorer:
                     prices[case] = self._price(*case)
                 cost += prices[case] + _STALE * (not node.novel)
                 cost += 10 * _REPEAT * (node.edges.get(option.action, node) is None)
-                cost += self._heuristics.of_action(node.screen, option.action) if cost < least else 0
+                if guide and cost < least:
+                    cost += guide.of_action(node.position, option.action)
+                if not leader and cost < least:
+                    cost += self._heuristics.of_action(node.screen, option.action)
                 if cost < least:
                     least, way = cost, [(node, option.action)]
         while way and way[-1][0] in parents:

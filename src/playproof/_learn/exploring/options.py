@@ -1,6 +1,7 @@
 """The actions worth trying on a screen about which nothing is known."""
 
 import random
+from collections import Counter
 from collections.abc import Hashable, Iterator
 from itertools import product
 from typing import NamedTuple
@@ -61,7 +62,10 @@ def options_on(
                     _Blob(box, own, colour, behind, colour == counts.argmax()), grid, cells, chance
                 )
     if len(clicks) > _MOST_CLICKS:
-        clicks = sorted(clicks, key=lambda click: chance.random() / click.prior)[:_MOST_CLICKS]
+        # A rare sort keeps its clicks, however unlikely it looks.
+        alike = Counter(click.sort for click in clicks)
+        clicks.sort(key=lambda click: chance.random() * alike[click.sort] / click.prior)
+        del clicks[_MOST_CLICKS:]
     return options + clicks, features
 
 
@@ -89,7 +93,7 @@ def _clicks(
             )
     else:
         in_margin = min(box.x + box.width, box.y + box.height, SIDE - box.x, SIDE - box.y) <= _MARGIN
-        prior = 0.05 if in_margin else 0.8 if size > 2 else 0.3
+        prior = 0.05 if in_margin and min(box[2:]) < _MARGIN else 0.8 if size > 2 else 0.3
         yield Option(
             click_within(box, own), (colour, size, behind if size > _SPECK else in_margin), prior, box[2:]
         )

@@ -195,7 +195,7 @@ def _beats(times: Sequence[Scene], words: Vocabulary) -> Iterator[Atom]:
 
 def _thresholds(times: Sequence[Scene], words: Vocabulary) -> Iterator[Atom]:
     """A limit for each level, which a tally had reached whenever something happened."""
-    for tally in (tally for tally, _ in words.tallies if tally.label.startswith("steps_onto")):
+    for tally in (tally for tally, _ in words.tallies if tally.kind >= 0):
         least: dict[int, int] = {}
         for scene in times:
             least[scene.setting.level] = min(

@@ -11,6 +11,7 @@ from playproof._learn.rules.permuting import OnButton
 from playproof._learn.rules.registers import Register
 from playproof._learn.rules.rulebook import Rule, Stage
 from playproof._learn.rules.terms import Kinds, Open, parts_of
+from playproof._learn.rules.timetables import OffSchedule
 from playproof._learn.seeing.roles import KindRoles
 
 
@@ -22,7 +23,7 @@ def kinds_read(whole: object, roles: KindRoles) -> set[int]:
                 found.update(kinds)
             case Open(is_vacant):
                 found.update(roles.walls, roles.mobile * is_vacant)
-            case OnPalette() | Misfit() | CopyBeside() | CopyFrom() | OnButton():
+            case OnPalette() | Misfit() | CopyBeside() | CopyFrom() | OnButton() | OffSchedule():
                 found.update(roles.ground)
             case Register():
                 found.update(roles.player)

@@ -58,7 +58,7 @@ class Tally(Register):
 
     label: str
     event: Term
-    kind: int = 0
+    kind: int = -1
     is_clock: bool = False
     lasts: bool = False
     counts_resets: bool = False

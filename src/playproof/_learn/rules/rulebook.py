@@ -13,11 +13,14 @@ from playproof._learn.rules.effects import Effect
 from playproof._learn.rules.registers import Register, Tally
 from playproof._learn.rules.scene import Scene
 from playproof._learn.rules.terms import Guard, parts_of, where
+from playproof._learn.rules.timetables import OffSchedule
 from playproof._learn.seeing.cells import Cells, Planes, union
 from playproof._learn.seeing.roles import Layer
 from playproof._record.steps import Action
 
 MOST_TICKS = 64
+
+_LONGEST_PERIOD = 10_000
 
 
 class Stage(IntEnum):
@@ -77,14 +80,17 @@ def registers_in(whole: object) -> tuple[Register, ...]:
     return tuple(one for one in dict.fromkeys(found) if found.count(one) > inner.count(one))
 
 
-def wrappings(whole: object) -> dict[Register, Wrapping]:
-    """For each tally that is not compared with a quota."""
+def wrappings(whole: object, level: int | None = None) -> dict[Register, Wrapping]:
+    """For each tally that is not compared with a quota, on one level or on all."""
     found: dict[Register, Wrapping] = {
         one: Wrapping(0, 1) for one in registers_in(whole) if isinstance(one, Tally)
     }
     for part in parts_of(whole):
         match part:
-            case Phase(tally, period) | Beat(tally, ((_, period),)) if tally in found:
+            case OffSchedule(_, tally, tables) if tally in found:
+                lengths = (len(table) for number, table in tables if level in (None, number))
+                found[tally] = found[tally]._replace(period=lcm(found[tally].period, *lengths))
+            case Phase(tally, period) if tally in found:
                 found[tally] = found[tally]._replace(period=lcm(found[tally].period, period))
             case Beat(tally, periods) if tally in found:
                 found[tally] = found[tally]._replace(period=lcm(found[tally].period, *dict(periods).values()))
@@ -93,7 +99,7 @@ def wrappings(whole: object) -> dict[Register, Wrapping]:
                 found[tally] = found[tally]._replace(cap=max(found[tally].cap, cap))
             case Quota(tally):
                 found.pop(tally, None)
-    return found
+    return {tally: own for tally, own in found.items() if own.period <= _LONGEST_PERIOD}
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,13 @@ class Scene:
         self.heading: Offset | None = setting.roles.heading(action.id)
         self.click: Cells = 0 if self.heading else setting.tiling.clicked(action)
 
+    def ahead(self, cells: Cells, moves: int = 1) -> Cells:
+        """Where so many moves the key's way would take them."""
+        if not self.heading:
+            return 0
+        length = moves * self.setting.roles.stride
+        return self.tiling.shifted(cells, length * self.heading[0], length * self.heading[1])
+
     def taking(self, action: Action) -> "Scene":
         """The start of the next step."""
         return Scene(self.setting, self.planes, self.memory, action)

@@ -4,76 +4,104 @@ from collections.abc import Callable
 
 from playproof._learn.history import History
 from playproof._learn.rules.theory import LearnedTheory
+from playproof._learn.rules.timetables import KeepTime
 from playproof._learn.seeing.settings import Parse, Parser
 
 _MOST_ATTEMPTS = 4
 _PLAIN = 3
 _FAVOUR = 1.3
+_FIRST_FRESH_START = 60
 
 
 class Theories:
     def __init__(self, history: History) -> None:
         self._history, self._parser = history, Parser(history)
         self._theories: dict[str, LearnedTheory] = {}
-        self._name = ""
-        self._doubts = self._level = 0
+        self._name, self._timed = "", frozenset[int]()
+        self._doubts = self._level = self._fresh_start = 0
         self.best: LearnedTheory | None = None
         self.is_exact = True
 
     def revise(self, may_go_on: Callable[[], bool]) -> bool:
         """Says whether the rules or the goal changed. Rivals get a turn each time that the doubts double."""
-        before, parses = self._essence(), self._parser.parses()
+        before, parses, log = self._essence(), self._parser.parses(self._timed), self._history.log
         self._theories = {name: theory for name, theory in self._theories.items() if name in parses}
-        likeliest, level = next(iter(parses)), self._history.log.level
-        if self._name not in parses or level != self._level:
-            self._name, self._level, self._doubts = likeliest, level, 0
-        self.best = best = self._revised(self._name, parses[self._name], may_go_on)
-        self.is_exact = all(one.is_right for traces in best.traces.values() for one in traces)
-        if (
-            not self.is_exact
-            or self._name != likeliest
-            or len(best.rulebook.rules) > _PLAIN * (1 + len(best.words.roles.things))
-        ):
-            self._doubts += 1
-            for name in parses.keys() - {self._name} if self._doubts.bit_count() == 1 else ():
-                theory = self._revised(name, parses[name], may_go_on)
-                if theory.cost * (1 / _FAVOUR if name == likeliest else _FAVOUR) < best.cost:
-                    self.best, self._name = theory, name
+        likeliest = next(iter(parses))
+        if log.level != self._level:
+            self._level, self._doubts, self._fresh_start = log.level, 0, _FIRST_FRESH_START
+            self._name = self._name if self._timed else likeliest
+        self._name = self._name if self._name in parses else likeliest
+        best = self._revised(self._name, parses[self._name], may_go_on)
+        is_intricate = len(best.rulebook.rules) > _PLAIN * (1 + len(best.words.roles.things))
+        self._doubts += not best.is_exact or self._name != likeliest or is_intricate
+        # An early misreading colours every later step, so at longer and longer intervals all start afresh.
+        if len(log.transitions) >= self._fresh_start and best.wrong[log.level] > _PLAIN:
+            self._fresh_start = 2 * len(log.transitions)
+            self._start_afresh(may_go_on)
+        elif self._doubts.bit_count() == 1 and (is_intricate or self._name != likeliest or not best.is_exact):
+            for name in sorted(parses.keys() - {self._name}):
+                self._compare(name, self._revised(name, parses[name], may_go_on), name == likeliest)
+        self.best = self._theories[self._name]
+        self.is_exact = self.best.is_exact
         return self._essence() != before
 
     def conclude(self, may_go_on: Callable[[], bool]) -> None:
         """Settles on the theory that explains the most cleared levels, leaving out those that mislead it."""
         cleared = {log.level for log in self._history.logs if log.cleared}
+        self._doubts, self._level, self._fresh_start = 0, self._history.log.level, 1 << 30
         self.revise(may_go_on)
-        assert self.best
-        best, levels = self.best, frozenset(self.best.parse)
 
         def merit(theory: LearnedTheory) -> tuple[int, int, float]:
             wrong = theory.wrong
-            return len(cleared - wrong.keys()), len(levels - wrong.keys()), -theory.cost
+            return len(cleared - wrong.keys()), -len(wrong), -theory.cost
 
-        tried = set[frozenset[int]]()
-        ignored = frozenset[int]() if not best.wrong else levels - cleared
+        revised = [self._name] if self.is_exact else self._theories
+        name = max(revised, key=lambda name: (merit(self._theories[name])[:2], name == self._name))
+        best, tried = self._theories[name], set[frozenset[int]]()
+        ignored = frozenset(best.parse) - cleared if best.wrong else frozenset()
         while cleared - ignored and ignored not in tried and len(tried) < _MOST_ATTEMPTS and may_go_on():
             tried.add(ignored)
-            theory = LearnedTheory(
-                self._history, self._parser, self._parser.parses(ignored).get(self._name, best.parse), ignored
-            )
-            theory.revise(may_go_on)
-            if theory.wrong.keys() - ignored:
-                theory.revise(may_go_on)
+            parse = self._parser.parses(self._timed, ignored).get(name, best.parse)
+            theory = self._fresh(parse, may_go_on, ignored)
             best = max(best, theory, key=merit)
             wrong = {level: count for level, count in theory.wrong.items() if level not in ignored}
             ignored |= {max(wrong, key=lambda level: (wrong[level], level))} if wrong else set()
         self.best = best
 
-    def _revised(self, name: str, parse: Parse, may_go_on: Callable[[], bool]) -> LearnedTheory:
-        theory = self._theories[name] = self._theories.get(name) or LearnedTheory(
-            self._history, self._parser, parse
-        )
-        theory.adopt(parse)
-        theory.revise(may_go_on)
+    def _start_afresh(self, may_go_on: Callable[[], bool]) -> None:
+        """The barest parse first, since it may show that a kind keeps time."""
+        done = set[str]()
+        while may_go_on() and (left := [n for n in self._parser.parses(self._timed) if n not in done]):
+            done.add(name := left[-1])
+            theory = self._fresh(self._parser.parses(self._timed)[name], may_go_on)
+            if name != self._name or theory.cost < self._theories[name].cost:
+                self._theories[name] = theory
+                self._compare(name, theory, False)
+
+    def _compare(self, name: str, theory: LearnedTheory, is_likeliest: bool) -> None:
+        if theory.cost * (1 / _FAVOUR if is_likeliest else _FAVOUR) < self._theories[self._name].cost:
+            self._name = name
+
+    def _fresh(
+        self, parse: Parse, may_go_on: Callable[[], bool], ignored: frozenset[int] = frozenset()
+    ) -> LearnedTheory:
+        theory = LearnedTheory(self._history, self._parser, parse, ignored)
+        self._fit(theory, may_go_on)
+        if theory.wrong.keys() - ignored:
+            self._fit(theory, may_go_on)
         return theory
+
+    def _revised(self, name: str, parse: Parse, may_go_on: Callable[[], bool]) -> LearnedTheory:
+        theory = self._theories.get(name) or LearnedTheory(self._history, self._parser, parse)
+        self._theories[name] = theory
+        theory.adopt(parse)
+        self._fit(theory, may_go_on)
+        return theory
+
+    def _fit(self, theory: LearnedTheory, may_go_on: Callable[[], bool]) -> None:
+        theory.revise(may_go_on)
+        effects = (rule.effect for rule in theory.rulebook.rules)
+        self._timed |= {effect.late.kind for effect in effects if isinstance(effect, KeepTime)}
 
     def _essence(self) -> object:
         return self.best and (self.best.rulebook.essence, self.best.goals[:1])

@@ -1,16 +1,15 @@
 """A theory: one parse of the history, with the rules and goals that fit it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from playproof._learn.history import History, Transition
 from playproof._learn.rules.checks import Phase
-from playproof._learn.rules.effects import Effect
 from playproof._learn.rules.goals import GoalSearch
 from playproof._learn.rules.induction import losses_for, quotas, rules_for
 from playproof._learn.rules.lessons import Lesson
-from playproof._learn.rules.permuting import OnButton, Permute
-from playproof._learn.rules.rings import buttons_of
+from playproof._learn.rules.offers import Offer, offers_of, with_latest_timetable
+from playproof._learn.rules.permuting import Permute
 from playproof._learn.rules.rulebook import Rule, Rulebook, Stage, Subject
 from playproof._learn.rules.scene import Scene
 from playproof._learn.rules.terms import Condition, Guard, where
@@ -39,7 +38,7 @@ class LearnedTheory(StepTracer):
         self._goal_search = GoalSearch(self)
         self._kept: dict[str, set[Transition]] = defaultdict(set)
         self._fitted: dict[object, tuple[object, float]] = {}
-        self._baffled = Counter[Subject]()
+        self._baffled = Counter[tuple[Subject, int]]()
         self.adopt(parse)
 
     @property
@@ -85,6 +84,11 @@ class LearnedTheory(StepTracer):
         """How many steps of each level it gets wrong."""
         logs = self.history.logs
         return Counter(log.level for log in logs for one in self.follow(log) if not self.foresaw(one))
+
+    @property
+    def is_exact(self) -> bool:
+        """Its rules foresaw the cells of every step."""
+        return all(one.is_right for traces in self.traces.values() for one in traces)
 
     @property
     def cost(self) -> float:
@@ -142,35 +146,44 @@ class LearnedTheory(StepTracer):
         rules = list[Rule]()
         for subject, every in sorted(lessons.items()):
             own = every[:: len(every) // _MOST_LESSONS + 1]
-            offers = list(self._offers(subject))
             if not any(lesson.changing for lesson in own):
                 self._fitted.pop(subject, None)
                 continue
-            if offers or not all(lesson.is_met_by(old[subject]) for lesson in own):
-                # What no rules could meet is left alone until there is half as much again to go on.
-                basis = own, [effect.on.buttons for effect, _ in offers if isinstance(effect, Permute)]
-                is_due = self._fitted.get(subject, (None,))[0] != basis and len(own) >= self._baffled[subject]
-                if is_due and (may_go_on() or not rules):
-                    old[subject], price = rules_for(own, self.words, offers)
-                    self._fitted[subject] = basis, price
-                    unmet = sum(not lesson.is_met_by(old[subject]) for lesson in own)
-                    self._baffled[subject] = 3 * len(own) // 2 if unmet > _FEW_UNMET else 0
-            rules += old[subject]
+            offers = list(offers_of(self)) if subject == (Stage.CHANGE, self.words.roles.ground) else []
+            known = [with_latest_timetable(rule, offers) for rule in old[subject]]
+            # Every press of a button says more about its rings, even one that was foreseen.
+            buttons = [effect.on.buttons for effect, _ in offers if isinstance(effect, Permute)]
+            basis = own, buttons, offers
+            # What no rules could meet is left alone until there is half as much again to go on.
+            is_due = (
+                self._fitted.get(subject, (None,))[0] != basis
+                and len(own) >= self._baffled[subject, len(offers)]
+            )
+            if (
+                is_due
+                and (buttons or not all(one.is_met_by(known) for one in own))
+                and (may_go_on() or not rules)
+            ):
+                known = self._refitted(own, known, offers, basis)
+            rules += known
         before, self.rulebook = self.rulebook, Rulebook(tuple(rules), self.rulebook.losses)
         return before.essence != self.rulebook.essence
 
-    def _offers(self, subject: Subject) -> Iterator[tuple[Effect, float]]:
-        """Effects whose facts take every step into account."""
-        if subject == (Stage.CHANGE, self.words.roles.ground):
-            buttons = {
-                level: buttons_of(
-                    setting, tuple(step for log in self.history.on(level) for step in log.transitions)
-                )
-                for level, setting in self.parse.items()
-                if setting.tiles
-            }
-            if any(button.rings for own in buttons.values() for button in own):
-                yield Permute(OnButton(buttons)), 1
+    def _refitted(
+        self, lessons: list[Lesson], old: list[Rule], offers: list[Offer], basis: object
+    ) -> list[Rule]:
+        """New rules that leave lessons unmet have to score better than the old, or a level that is misread
+        would undo what the others taught.
+        """
+        subject = lessons[0].subject
+        rules, price = rules_for(lessons, self.words, offers)
+        unmet, unmet_before = (sum(not one.is_met_by(own) for one in lessons) for own in (rules, old))
+        self._baffled[subject, len(offers)] = 3 * len(lessons) // 2 if unmet > _FEW_UNMET else 0
+        old_price = self._fitted.get(subject, (None, 0))[1]
+        if unmet and not offers and old_price + _WRONG_STEP * unmet_before < price + _WRONG_STEP * unmet:
+            rules, price = old, old_price
+        self._fitted[subject] = basis, price
+        return rules
 
     def _fit_losses(self) -> None:
         def wrong() -> list[Traced]:

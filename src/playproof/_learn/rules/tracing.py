@@ -39,9 +39,7 @@ class Traced:
     def met(self) -> list[int]:
         scene, player = self.after, self.words.roles.player
         cells = union(scene.planes, player) & ~union(scene.before, player)
-        cells = cells or (
-            scene.tiling.shifted(union(scene.before, player), *scene.heading) if scene.heading else 0
-        )
+        cells = cells or scene.ahead(union(scene.before, player))
         return [
             kind
             for kind, own in enumerate(scene.before)
@@ -180,7 +178,10 @@ class StepTracer:
         is_right = step.is_cut or self.covers.shown(setting, scene.planes) == visible
         refuted = 0
         if not is_right or (place and place != union(scene.planes, setting.roles.player)):
-            guess, scene.planes = scene.planes, explained(scene, shown, scene.planes, self.covers, place)
+            guess, scene.planes = (
+                scene.planes,
+                explained(scene, shown, scene.planes, self.covers, place, step.outcome == Outcome.LOST),
+            )
             self.covers.note(setting, scene.before, scene.planes, shown)
             refuted = union(tuple(map(xor, guess, scene.planes)), setting.roles.ground)
             is_right = guess == scene.planes and self.covers.shown(setting, guess) == visible
@@ -214,12 +215,13 @@ class StepTracer:
                 if one.is_right or union(shown[position], player) & ~setting.unread:
                     continue
                 end = union(shown[position + 1], player) or self._places.get(one.step, 0)
-                dx, dy = one.after.heading or (0, 0)
                 hiding = (
                     tiling.every & ~union(shown[position], (setting.floor, *setting.roles.walls))
                     | setting.unread
                 )
-                origin = tiling.shifted(end, -dx, -dy) & hiding or end & hiding * (one.step in self._places)
+                origin = (one.after.ahead(end, -1) if one.after.heading else end) & hiding or end & hiding * (
+                    one.step in self._places
+                )
                 if not origin or origin == union(one.before.planes, player):
                     continue
                 if one.before.action == RESET and log.level not in self._found_hidden:

@@ -52,6 +52,7 @@ type Priced[T] = Iterator[tuple[T, float]]
 ACTIONS = Tally("actions", KeyIs(()), is_clock=True)
 
 _ALONG = {(1, 0): 1.0, (-1, 0): 1.2, (2, 0): 1.6, (-2, 0): 2.4, (3, 0): 2.8, (0, 1): 2.8, (0, -1): 2.8}
+_MOVES = {(1, 0): 0, (-1, 0): 1, (0, -1): 1.5, (0, 1): 1.5, (2, 0): 0.5, (-2, 0): 1.5}
 _DIAGONALS = tuple(product((-1, 1), (-1, 1)))
 _FURTHER = tuple(pair for pair in product(range(-2, 3), range(-2, 3)) if 2 in map(abs, pair))
 _LINES = (WAYS, WAYS[:2], WAYS[2:], *((way,) for way in WAYS))
@@ -163,7 +164,11 @@ class Vocabulary:
                 for place, price in [(Open(False), 0.4), *ground]:
                     rest = Both(Both(place, self._memories[0], False), thing, False)
                     found += [Atom(Some(rest), _NEVER, 1.9 + price)]
-            found += [Atom(checks.Numbers(thing, n), 3 + n / 4, _NEVER) for n in (1, 2, 3) if not is_player]
+            found += [
+                Atom(checks.Numbers(thing, n), 3 + n / 4, _NEVER)
+                for n in (1, 2, 3)
+                if n == 1 or not is_player
+            ]
         for one, price in ground:
             found += [Atom(Some(one), 2.5 + price, 1.1 + price)]
             found += [Atom(checks.Numbers(one, n), 3.2 + n / 4, _NEVER) for n in (1, 2, 3, 4)]
@@ -193,7 +198,7 @@ class Vocabulary:
             found += [_atom(Some(Both(thing, one)), price + 0.8) for one in self._memories]
             found += [_atom(Some(Both(thing, terms.Zone(shape))), price + 2) for shape in terms.Zone.SHAPES]
         if player := self.roles.player:
-            tried = Reaches(Before(player), ByKey(), (1, 0))
+            tried = Reaches(Before(player), ByKey(), (self.roles.stride, 0))
             others = [*self.roles.things[1:], *((kind,) for kind in self.kinds)]
             found += [_atom(Some(Both(tried, Before(other))), 1.4) for other in others]
             found += [_atom(Some(tried), 1.5), *(_atom(Some(Both(tried, one)), 2) for one in self._memories)]
@@ -204,12 +209,10 @@ class Vocabulary:
         return found
 
     def motions(self, layer: Layer) -> Priced[effects.Motion]:
+        stride = self.roles.stride
         for frame, price in self._frames(layer):
-            yield from (
-                (effects.Shift(frame, way), price + (0, 1, 1.5, 1.5)[n])
-                for n, way in enumerate(WAYS[::-1][:2] + WAYS[:2])
-            )
-            yield from ((effects.Shift(frame, (n, 0)), price + 0.5 + (n < 0)) for n in (2, -2))
+            for (forward, right), more in _MOVES.items():
+                yield effects.Shift(frame, (forward * stride, right * stride)), price + more
             yield effects.Wrap(frame, (1, 0)), price + 0.5
         for way in WAYS:
             yield from ((effect(OnScreen(), way), 0.8) for effect in (effects.Shift, effects.Wrap))
@@ -290,7 +293,8 @@ class Vocabulary:
             )
         for frame in (frame for frame in frames if isinstance(frame, ByFacing)):
             yield from ((Sees(Open(True), frame, way), 2) for way in WAYS[:3])
-            yield from ((Sees(Kinds(self.roles.things[0]), frame, (n, 0)), 2.2) for n in (2, 3, 4))
+            for n in (2, 3, 4):
+                yield Sees(Kinds(self.roles.things[0]), frame, (n, 0)), 1.6 if n == self.roles.stride else 2.2
         yield from ((Heads(frame, way), 2.2) for frame in frames for way in WAYS)
         yield from ((AtStart((kind,)), 1.8) for kind in self.kinds)
         yield from ((terms.Backdrop(colour), 0.7) for colour in self.backdrops)

@@ -1,6 +1,7 @@
 """Finds counter bars by how they behave: a thin strip that changes colour a little at a time from one end."""
 
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -35,6 +36,7 @@ class _LevelBars:
     ticks: list[_Tick] = field(default_factory=list)
     mask: Mask = field(default_factory=lambda: mask_of(()))
     moves: int = 0
+    allowance: float = inf
     pips: dict[tuple[Box, int, int], list[tuple[int, Box]]] = field(default_factory=dict)
 
 
@@ -78,13 +80,19 @@ class BarFinder:
                 self._add(known, _visible_bar(known.opening, tick) or _growing_bar(known.opening, tick))
                 known.ticks = [*known.ticks[-32:], tick]
                 _mask_if_pips(known, tick, new)
+        if (left := self.moves_left(level, after)) < inf:
+            known.allowance = known.moves + left
+
+    def allowance(self, level: int) -> float:
+        """About how many moves an attempt may have."""
+        return self._levels[level].allowance
 
     def moves_left(self, level: int, screen: Screen) -> float:
         """A guess from the pace at which this attempt has emptied the longest bar."""
         known = self._levels[level]
         bar = max(known.bars, key=bar_length, default=None)
         gone = emptied(bar, screen) if bar else 0
-        return (bar_length(bar) - gone) * known.moves / gone if bar and gone > 2 else float("inf")
+        return (bar_length(bar) - gone) * known.moves / gone if bar and gone > 2 else inf
 
     def ran_out(self, level: int, screen: Screen) -> bool:
         return any(emptied(bar, screen) >= bar_length(bar) - 1 for bar in self.bars(level))

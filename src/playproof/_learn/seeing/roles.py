@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations
 from typing import NamedTuple
@@ -19,6 +19,7 @@ ARROWS = (1, 2, 3, 4)
 _LARGEST_THING = 48
 _MOST_LAYERS = 5
 _USUAL_KEY = 0.3
+_STRIDES, _MOSTLY = (2, 3, 4), 0.85
 
 
 class Sighting(NamedTuple):
@@ -34,12 +35,16 @@ class Sighting(NamedTuple):
 
 @dataclass(frozen=True)
 class KindRoles:
-    """`things` starts with the player, if there is one. `headings` has the way of each arrow key."""
+    """`things` starts with the player, if there is one. `headings` has the way of each arrow key.
+
+    `stride` is how many cells a thing goes in one move.
+    """
 
     things: tuple[Layer, ...] = ()
     player: Layer = ()
     headings: tuple[Offset, ...] = WAYS
     walls: tuple[int, ...] = ()
+    stride: int = 1
 
     @cached_property
     def mobile(self) -> Layer:
@@ -53,8 +58,10 @@ class KindRoles:
         return self.headings[key - 1] if key in ARROWS else None
 
 
-def rival_roles(sightings: Sequence[Sighting]) -> dict[str, KindRoles]:
-    """The likeliest first. A colour that seems to move may only be cells that change together."""
+def rival_roles(sightings: Sequence[Sighting], timed: frozenset[int]) -> dict[str, KindRoles]:
+    """The likeliest first. A colour that seems to move may only be cells that change together,
+    or that are `timed` by a clock.
+    """
     changing = [sighting for sighting in sightings if sighting.before != sighting.after]
     mobile = _mobile_kinds(changing)
     steered = {kind: _steering(kind, changing) for kind in mobile}
@@ -70,9 +77,14 @@ def rival_roles(sightings: Sequence[Sighting]) -> dict[str, KindRoles]:
             player = tuple(sorted({*player, kind}))
     headings = steered[leader][1]
     layers = _with_colours([player, *((kind,) for kind in sorted(mobile) if kind not in player)], changing)
-    walls = _walls(KindRoles(layers, layers[0], headings), sightings)
-    rivals = {"things": KindRoles(layers[:_MOST_LAYERS], layers[0], headings, walls)}
-    return rivals | ({"player": KindRoles(layers[:1], layers[0], headings, walls)} if len(layers) > 1 else {})
+    roles = KindRoles(layers, layers[0], headings, stride=_stride(layers[0], changing))
+    roles = replace(roles, things=layers[:_MOST_LAYERS], walls=_walls(roles, sightings))
+    untimed = tuple(layer for layer in roles.things if layer == roles.player or not timed.issuperset(layer))
+    names = {untimed: "untimed", layers[:1]: "player", roles.things: "things"}
+    return {
+        name: replace(roles, things=things)
+        for things, name in sorted(names.items(), key=lambda item: -len(item[0]))
+    }
 
 
 def _with_colours(layers: list[Layer], changing: list[Sighting]) -> tuple[Layer, ...]:
@@ -132,6 +144,15 @@ def _steering(kind: int, changing: list[Sighting]) -> tuple[float, tuple[Offset,
 
     best = max(permutations(WAYS), key=agreement)
     return agreement(best) * bool(seen), best
+
+
+def _stride(player: Layer, changing: list[Sighting]) -> int:
+    lengths = Counter[int]()
+    for tiling, _, _, before, action, after in changing:
+        old, new = union(before, player), union(after, player)
+        if action.id in ARROWS and old != new and old.bit_count() == new.bit_count():
+            lengths[tiling.distance(old & -old, new & -new)] += 1
+    return next((n for n in _STRIDES if lengths[n] > _MOSTLY * lengths.total()), 1)
 
 
 def _walls(roles: KindRoles, sightings: Sequence[Sighting]) -> tuple[int, ...]:

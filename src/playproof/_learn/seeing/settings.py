@@ -117,14 +117,14 @@ class Parser:
             planes.append(planes[-1] if same else planes_of(tiling.colours(log.screen(position))))
         return planes
 
-    def parses(self, ignored: frozenset[int] = frozenset()) -> dict[str, Parse]:
+    def parses(self, timed: frozenset[int], ignored: frozenset[int] = frozenset()) -> dict[str, Parse]:
         """The likeliest first. Levels that are `ignored` have no say in the roles."""
         history = self._history
         tilings = {level: self._chooser.tiling(level) for level in sorted(history.openings)}
         sightings = {level: self._sightings(level, tiling) for level, tiling in tilings.items()}
         parses: dict[str, Parse] = {}
         for name, roles in rival_roles(
-            [one for n in sightings.keys() - ignored for one in sightings[n]]
+            [one for n in sightings.keys() - ignored for one in sightings[n]], timed
         ).items():
             parse = parses[name] = {}
             for level, tiling in tilings.items():

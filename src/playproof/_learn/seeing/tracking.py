@@ -66,7 +66,9 @@ class Way(NamedTuple):
     later: tuple[Cells, ...]
 
 
-def explained(scene: Scene, shown: Planes, guess: Planes, covers: Covers, player: Cells) -> Planes:
+def explained(
+    scene: Scene, shown: Planes, guess: Planes, covers: Covers, player: Cells, is_lost: bool
+) -> Planes:
     """The likeliest planes behind a screen. `guess` fills what is covered, and `player` is its place if
     known.
     """
@@ -90,28 +92,28 @@ def explained(scene: Scene, shown: Planes, guess: Planes, covers: Covers, player
             lost = was & ~sum(_paired(scene, was, visible, union(shown, covers.over(setting.level, layer))))
             for cell in each(lost):
                 kind = next(kind for kind in layer if scene.before[kind] & cell)
-                planes[kind] |= _hiding_place(scene, layer, cell, shown, predicted & ~visible, covers)
+                planes[kind] |= _hiding_place(
+                    scene, layer, cell, shown, predicted & ~visible, covers, is_lost
+                )
     return tuple(planes)
 
 
 def _hiding_place(
-    scene: Scene, layer: Layer, cell: Cells, shown: Planes, guess: Cells, covers: Covers
+    scene: Scene, layer: Layer, cell: Cells, shown: Planes, guess: Cells, covers: Covers, is_lost: bool
 ) -> Cells:
     setting, tiling, roles = scene.setting, scene.tiling, scene.setting.roles
     is_player = layer == roles.player
     heading = (
         scene.heading if is_player or _is_pushed(scene, cell, union(shown, roles.player), layer) else None
     )
-    ahead = tiling.shifted(cell, *heading) if heading else 0
+    ahead = scene.ahead(cell) if heading else 0
     line = tiling.ray(cell, heading) if heading else 0
-    options = [(_VANISHING + 3 * is_player, 0)]
+    options = [(_VANISHING + 3 * (is_player and not is_lost), 0)]
     for kind in range(16):
         verdict = covers.verdict(setting.level, layer, kind)
-        if (
-            kind in layer
-            or kind == setting.floor
-            or (verdict is False and covers.is_sure(setting.level, layer, kind))
-        ):
+        is_beneath = verdict is False and covers.is_sure(setting.level, layer, kind)
+        has_come = is_player and shown[kind] & ~scene.before[kind] & ahead
+        if kind in layer or kind == setting.floor or (is_beneath and not has_come):
             continue
         places = shown[kind] if kind in roles.mobile else shown[kind] & (scene.before[kind] | ahead | cell)
         places &= ~cell if kind in roles.player and not verdict else -1
@@ -128,7 +130,13 @@ def _places(
         if place in (ahead, cell):
             return 0.5 * (place == cell) * bool(ahead) - 0.2 * bool(place & guess)
         steps = scene.tiling.distance(cell, place)
-        return 0.4 if place & guess else 0.7 + steps / 20 if place & line or steps == 1 else _FAR + steps / 20
+        return (
+            0.4
+            if place & guess
+            else 0.7 + steps / 20
+            if place & line or steps == scene.setting.roles.stride
+            else _FAR + steps / 20
+        )
 
     near = (
         places
@@ -160,7 +168,7 @@ def _paired(scene: Scene, was: Cells, now: Cells, hidden: Cells = 0) -> dict[Cel
     pairs = {cell: cell for cell in each(was & now)}
     old, new = list(each(was & ~now))[:_MOST_PAIRED], list(each(now & ~was))[:_MOST_PAIRED]
     player = union(scene.before, scene.setting.roles.player)
-    pushed = scene.tiling.shifted(player, *scene.heading) if scene.heading else 0
+    pushed = scene.ahead(player)
 
     def cost(pair: tuple[Cells, Cells]) -> float:
         dx, dy = _offset(scene, *pair)
@@ -182,10 +190,13 @@ def _paired(scene: Scene, was: Cells, now: Cells, hidden: Cells = 0) -> dict[Cel
 def _line(scene: Scene, origin: Cells, end: Cells) -> list[Cells]:
     """The cells on a straight way, or else just its end."""
     dx, dy = _offset(scene, origin, end)
-    if dx and dy:
+    length, stride = abs(dx + dy), scene.setting.roles.stride
+    if (dx and dy) or length % stride:
         return [end]
-    length = abs(dx + dy)
-    return [scene.tiling.shifted(origin, dx * n // length, dy * n // length) for n in range(1, length + 1)]
+    return [
+        scene.tiling.shifted(origin, dx * n // length, dy * n // length)
+        for n in range(stride, length + 1, stride)
+    ]
 
 
 def ways(scene: Scene, layer: Layer, after: Planes) -> Iterator[Way]:
@@ -194,9 +205,9 @@ def ways(scene: Scene, layer: Layer, after: Planes) -> Iterator[Way]:
     pairs, walls = _paired(scene, was, union(after, layer)), union(before, roles.walls)
     special = tiling.every & ~walls & ~before[setting.floor]
     for start in each(was):
-        ahead = tiling.shifted(start, *scene.heading) if scene.heading else 0
+        ahead = scene.ahead(start)
         is_led = is_player or _is_pushed(scene, start, union(after, roles.player), layer)
-        end = pairs.get(start, ahead if is_led and ahead & special else start)
+        end = pairs.get(start, ahead if is_led and ahead & (~walls if is_player else special) else start)
         dx, dy = _offset(scene, start, end)
         forward = dx * scene.heading[0] + dy * scene.heading[1] if scene.heading else 0
         led = start
@@ -204,11 +215,14 @@ def ways(scene: Scene, layer: Layer, after: Planes) -> Iterator[Way]:
             is_led
             and end != start
             and ahead & ~walls
-            and (forward > 0 or (ahead & special and abs(dx) + abs(dy) > 1))
+            and (forward > 0 or (ahead & special and abs(dx) + abs(dy) > roles.stride))
         ):
             led = ahead
         elif is_player and (
-            abs(dx) + abs(dy) == 1 or not ahead or forward > 0 or _is_leap(scene, layer, start, end)
+            abs(dx) + abs(dy) == roles.stride
+            or not ahead
+            or forward > 0
+            or _is_leap(scene, layer, start, end)
         ):
             led = end
         line = _line(scene, led, end)

@@ -90,7 +90,7 @@ def _causes(theory: LearnedTheory) -> Iterator[Term]:
     yield from (
         tally.event
         for tally, _ in theory.words.tallies[1:]
-        if not (tally.lasts or tally.counts_resets or tally.label.startswith("steps_onto"))
+        if not (tally.lasts or tally.counts_resets or tally.kind >= 0)
     )
 
 

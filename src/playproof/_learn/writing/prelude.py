@@ -237,6 +237,19 @@ def cycled(cells: Picture, palette: tuple[Colour, ...]) -> Picture:
     return stack(tuple(tint(only(cells, old), new) for old, new in zip(palette, palette[1:] + palette)))
 
 
+def due(timetable: tuple[Picture, ...], time: int, otherwise: Picture) -> Picture:
+    return timetable[time % len(timetable)] if len(timetable) > 0 else otherwise
+
+
+def differing(first: Picture, second: Picture) -> Picture:
+    return stack((erase(first, second), erase(second, first)))
+
+
+def on_time(opening: Picture, floor: Colour, kind: Colour, cells: Picture) -> Picture:
+    """The opening ground, with a kind on these cells and no others."""
+    return stack((opening, tint(only(opening, kind), floor), tint(cells, kind)))
+
+
 def painted(tiles: tuple[tuple[int, int], ...], colours: tuple[Colour, ...]) -> Picture:
     return stack(tuple(fill(Box(x, y, 1, 1), colour) for (x, y), colour in zip(tiles, colours)))
 
