@@ -47,7 +47,7 @@ def test_a_site_takes_folders_archives_and_recordings(visit, demo_run, toy, tmp_
         f"{len(MODEL.splitlines())} lines2 rules",
         "none",
     ]
-    assert gallery.texts("tbody tr:first-child td")[1] == "5 certified"
+    assert gallery.texts("tbody tr:first-child td")[1] == "5 tested"
     gallery.press("Actions")
     assert gallery.texts("tbody th") == ["toy", "toy", "lanterns"]
     bare = visit(tmp_path / "toy-2", "#step-5")

@@ -95,11 +95,11 @@ def measure(run, steps, **options):
 def test_fresh_steps_earn_the_grade_tested_and_leave_the_proof(demo_run, tmp_path):
     run = shutil.copytree(demo_run, tmp_path / "run")
     before, checked = read_run(run, print), (run / "check.json").stat().st_mtime_ns
-    done = run_command("challenge", run, "--game", "lanterns", "--random-steps", 100, "--measure-only")
-    assert done.returncode == 0 and "100 of 100 unseen" in done.stdout and "Level 5: 20 of 20" in done.stdout
-    assert "tested (right on 20 unseen steps: random walks" in done.stdout
+    done = run_command("challenge", run, "--game", "lanterns", "--random-steps", 175, "--measure-only")
+    assert done.returncode == 0 and "175 of 175 unseen" in done.stdout and "Level 5: 35 of 35" in done.stdout
+    assert "tested (right on 35 unseen steps: random walks" in done.stdout
     grades = json.loads(unpack(run / "archive.zip")["summary.json"])["grades"]
-    assert [(grade["name"], grade["unseen_steps"]) for grade in grades] == [("tested", 20)] * 5
+    assert [(grade["name"], grade["unseen_steps"]) for grade in grades] == [("tested", 35)] * 5
     assert read_run(run, print).record == before.record
     assert (run / "check.json").stat().st_mtime_ns == checked
 

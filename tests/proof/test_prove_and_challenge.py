@@ -99,7 +99,8 @@ def test_challenge_refutes_a_goal_that_is_too_strict_and_repairs_the_model(run):
     assert "the model says playing, the game says won" in result.counterexamples[0].message
     assert result.repaired and result.explained and "SEEN_TO_WIN" not in (run / "model.py").read_text()
     assert (result.random_steps_right, result.summary.score) == (result.random_steps, score)
-    assert result.actions == result.summary.facts["challenge_actions"] > result.summary.later_actions > 0
+    charged = result.summary.facts["challenge_actions"] - before.about.facts["challenge_actions"]
+    assert result.actions == charged > result.summary.later_actions > 0
     after = read_run(run, print)
     assert after.record.plays[0] == before.record.plays[0]
     assert {entry.event for entry in after.book.entries if entry.at.play > 1} >= {"refuted", "revised"}

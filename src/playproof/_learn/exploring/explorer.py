@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from playproof._learn.exploring.guide import Guide
+from playproof._learn.exploring.guide import TheoryGuide
 from playproof._learn.exploring.heuristics import Heuristics
 from playproof._learn.exploring.options import Option, options_on
 from playproof._learn.exploring.trends import trends_of
@@ -66,7 +66,7 @@ class ScreenExplorer:
         self._counted: set[Transition] = set()
         self._mapped: object = None
 
-    def choose(self, guide: Guide | None = None) -> Action | None:
+    def choose(self, guide: TheoryGuide | None = None) -> Action | None:
         self._update()
         if not self._way or self._way[-1][0] is not self._here:
             self._way = self._best_way(guide)
@@ -83,7 +83,7 @@ class ScreenExplorer:
         self._update()
         return len(self._nodes)
 
-    def _best_way(self, guide: Guide | None) -> list[tuple[_ScreenNode, Action]]:
+    def _best_way(self, guide: TheoryGuide | None) -> list[tuple[_ScreenNode, Action]]:
         """Backwards: the cheapest option counting the walk to it, and then that walk."""
         prices: dict[tuple[Hashable, Option], float] = {}
         parents: dict[_ScreenNode, tuple[_ScreenNode, Action]] = {}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from playproof._learn.exploring.explorer import ScreenExplorer
-from playproof._learn.exploring.guide import Guide
+from playproof._learn.exploring.guide import TheoryGuide
 from playproof._learn.exploring.random_walk import RandomWalk
 from playproof._learn.history import History
 from playproof._learn.rules.theory import LearnedTheory
@@ -23,7 +23,7 @@ class Fallbacks:
     def go_by(self, theory: LearnedTheory | None, *, is_exact: bool) -> None:
         """The theory has a parse of the level being played. One that `is_exact` foresaw every step."""
         self._steered = theory if theory and theory.words.roles.player else None
-        self._guide = Guide(theory) if theory and (self._steered or theory.goals) else None
+        self._guide = TheoryGuide(theory) if theory and (self._steered or theory.goals) else None
         self._is_exact = is_exact
 
     def outrank(self, experiment: Sequence[Action]) -> bool:

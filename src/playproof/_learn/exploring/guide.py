@@ -14,7 +14,7 @@ _PER_ACTION, _DEAREST, _NEVER = 1.5, 40.0, 1e9
 _STEP, _PER_BUMP, _FATAL = 2.0, 3.0, 15.0
 
 
-class Guide:
+class TheoryGuide:
     """Prices positions of the level being played, and the keys from them, in actions."""
 
     def __init__(self, theory: LearnedTheory) -> None:
