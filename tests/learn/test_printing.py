@@ -1,5 +1,6 @@
 """Whatever rules the vocabulary can state, the printed model steps as the learner's own evaluator does."""
 
+import ast
 import random
 
 import pytest
@@ -13,6 +14,8 @@ from playproof._learn.rules.rulebook import Rule, Rulebook, Stage, Subject
 from playproof._learn.rules.terms import Condition, Secret, parts_of
 from playproof._learn.rules.theories import Theories
 from playproof._learn.rules.timetables import KeepTime, OffSchedule
+from playproof._learn.writing import draft
+from playproof._learn.writing.folding import WIDTH, folded
 from playproof._learn.writing.model_file import mechanics
 from playproof._record.steps import Action
 from playproof.model import pixel
@@ -108,6 +111,20 @@ def test_the_printed_model_is_the_evaluator(seed):
         )
         theory.goals[:] = [guard(chance, words.goal_atoms, 1)]
         assert disagreement(theory, source := mechanics(theory), chance) is None, source
+
+
+def test_long_lines_are_broken_and_the_program_stays_the_same(monkeypatch):
+    theory, chance, longest = theory_of_room(), random.Random(0), 0
+    monkeypatch.setattr(draft, "folded", lambda source: source)
+    for _ in range(30):
+        theory.rulebook = Rulebook(
+            random_rules(chance, theory.words), (guard(chance, theory.words.loss_atoms, 4),)
+        )
+        source = mechanics(theory)
+        longest = max(longest, *map(len, source.splitlines()))
+        assert ast.dump(ast.parse(folded(source))) == ast.dump(ast.parse(source))
+        assert [line for line in folded(source).splitlines() if len(line) > WIDTH] == []
+    assert longest > 3 * WIDTH
 
 
 def test_a_misprint_is_noticed():

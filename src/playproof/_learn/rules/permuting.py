@@ -53,12 +53,10 @@ class OnButton(Check):
 
     def table(self, names: Naming) -> str:
         def spelt(button: Button) -> str:
-            return spelling.block(
-                f"Button({spelling.box(button.box)}, ", map(spelling.row, button.rings), ")"
-            )
+            return f"Button({spelling.box(button.box)}, {spelling.row(map(spelling.row, button.rings))})"
 
         tables = {
-            level: spelling.block("", (spelt(button) for button in buttons if button.rings))
+            level: spelling.row(spelt(button) for button in buttons if button.rings)
             for level, buttons in self.buttons.items()
         }
         names.declare(_BUTTON)

@@ -30,6 +30,10 @@ class Register(ABC):
     def text(self, names: Naming) -> str:
         return f"state.{names.unique(self.key, self.name(names))}"
 
+    def about(self, names: Naming) -> str:
+        """What the game keeps track of with it, which it may share with other registers."""
+        return self.noun(names)
+
     @abstractmethod
     def name(self, names: Naming) -> str: ...
 
@@ -175,6 +179,9 @@ class Facing(CellRegister):
 
     def noun(self, names: Naming) -> str:
         return f"{names.noun(self.layer)} that faces {names.way(self.way)}"
+
+    def about(self, names: Naming) -> str:
+        return f"which way {names.noun(self.layer)} faces"
 
     def start(self, setting: Setting) -> int:
         return setting.facings[WAYS.index(self.way)] & union(setting.start, self.layer)

@@ -43,7 +43,7 @@ class OffSchedule(Term):
         return table[self.clock.after(scene) % len(table)] if table else scene.planes[self.kind]
 
     def due_text(self, names: Naming) -> str:
-        tables = {n: spelling.block("", (names.cells(n, one) for one in own)) for n, own in self.tables}
+        tables = {n: spelling.row(names.cells(n, one) for one in own) for n, own in self.tables}
         table = names.fact(f"{names.word(self.kind)}_timetable", "tuple[Picture, ...]", tables, "()")
         return f"due({table}, {self.clock.after_text(names)}, {names.plane((self.kind,))})"
 

@@ -170,7 +170,7 @@ def algebraic_goal(names: Naming, number: int, goal: Guard) -> str:
     names.ground = "board.ground"
     doc, body = (
         "The cells that keep this ground from winning.",
-        spelling.block("return stack(", spoiling, ")"),
+        f"return {spelling.stacked(spoiling)}",
     )
     draft.helpers[f"spoiling{suffix}"] = function(
         f"spoiling{suffix}(board: Board, ground: Picture) -> Picture", doc, body

@@ -103,7 +103,7 @@ def add_reading(names: Naming) -> None:
         )
         if unseen := _unseen(names, layer):
             shown.append(fact(f"unseen_{names.layer(layer)}", "Picture", unseen))
-        value = spelling.block("stack(", shown, ")") if len(shown) > 1 else shown[0]
+        value = spelling.stacked(shown)
         if unseen and layer == roles.player:
             value = f"first_of(any_of(cells, {spelling.colours(layer)}), {shown[-1]})"
         draft.reading[names.layer(layer)] = value
@@ -146,7 +146,7 @@ def _unseen(names: Naming, layer: Layer) -> dict[int, str]:
             for k, cells in setting.hidden
             if k in layer
         ]
-        texts[level] = spelling.block("stack(", tints, ")") if len(tints) > 1 else "".join(tints) or "NOWHERE"
+        texts[level] = spelling.stacked(tints)
     return texts if set(texts.values()) != {"NOWHERE"} else {}
 
 
@@ -166,7 +166,7 @@ def add_drawing(names: Naming, theory: LearnedTheory, ground: str) -> None:
         draft.completion["scenery"] = "stack((backdrop, details))"
     if roles.things:
         things = (visible(names, theory, layer) for layer in roles.things[::-1])
-        body = spelling.block("return stack(", things, ")")
+        body = f"return {spelling.stacked(things)}"
         draft.helpers["things"] = function(
             f"things({SITUATION}) -> Picture", "The things that nothing hides.", body
         )
@@ -187,5 +187,4 @@ def visible(names: Naming, theory: LearnedTheory, layer: Layer) -> str:
         covers.append(f"any_of({names.ground}, {kinds})")
     elif own := grounds[min(grounds)]:
         covers.append(names.plane(own))
-    cover = covers[0] if len(covers) == 1 else f"stack({spelling.row(covers)})"
-    return f"erase({names.plane(layer)}, {cover})" if covers else names.plane(layer)
+    return f"erase({names.plane(layer)}, {spelling.stacked(covers)})" if covers else names.plane(layer)

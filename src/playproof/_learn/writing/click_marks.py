@@ -134,13 +134,13 @@ def _errors(look: Sprite, sighting: _MarkSighting) -> int:
 def _add_marks(names: Naming, grid: str, looks: _Looks) -> None:
     draft = names.draft
     entries = (
-        spelling.call("ClickMark", ["-1" if under == _ANY else spelling.colour(under), str(age), spelt(look)])
+        f"ClickMark({-1 if under == _ANY else spelling.colour(under)}, {age}, {spelt(look)})"
         for (under, age), look in looks.items()
     )
     doc = "How a click's mark looks on a colour (or on any, for -1), so many actions after the click."
     names.declare(record("kind", "ClickMark", doc, "under: Colour", "age: int", "look: Picture"))
     draft.constants |= {"GONE": f"GONE = {_OLDEST}", "STALE": "STALE = -1"}
-    draft.constants["CLICK_MARKS"] = spelling.block("CLICK_MARKS: tuple[ClickMark, ...] = ", entries)
+    draft.constants["CLICK_MARKS"] = f"CLICK_MARKS: tuple[ClickMark, ...] = {spelling.row(entries)}"
     draft.state |= {"mark_at": ("tuple[int, int]", "(0, 0)"), "mark_age": ("int", "GONE")}
     body = f"""
         x, y = state.mark_at

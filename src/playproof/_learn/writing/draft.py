@@ -9,7 +9,8 @@ from functools import cache
 
 import playproof.model
 from playproof._learn.writing import prelude
-from playproof._learn.writing.spelling import COLOUR_NAMES, WIDTH, block, call, indented
+from playproof._learn.writing.folding import WIDTH, folded
+from playproof._learn.writing.spelling import COLOUR_NAMES, indented, replaced, stacked
 
 SITUATION = "board: Board, state: State"
 MOVE = f"{SITUATION}, action: Action"
@@ -94,43 +95,34 @@ class Draft:
         imports = _imports(
             _DOCSTRINGS.sub("", "\n".join([*self.records, values, *parts])), used & helpers.keys()
         )
-        return (
-            "\n\n\n".join(
-                [
-                    "\n\n".join(filter(None, [about, imports, colours])),
-                    *self.records,
-                    *filter(None, [values]),
-                    *parts,
-                ]
-            )
-            + "\n"
-        )
+        head = "\n\n".join(filter(None, [about, imports, colours]))
+        return folded("\n\n\n".join([head, *self.records, *filter(None, [values]), *parts])) + "\n"
 
     def _read(self, variables: list[str], board: dict[str, tuple[str, str]]) -> str:
         completed = [f"{name}={value}" for name, value in self.completion.items() if name in board]
         lines = [
             *(f"{name} = {self.reading[name]}" for name in variables),
-            call("bare = Board", [value for _, value in board.values()]),
-            call("fresh = State", [value for _, value in self.state.values()]),
+            f"bare = Board({', '.join(value for _, value in board.values())})",
+            f"fresh = State({', '.join(value for _, value in self.state.values())})",
             "details = unlike(screen, draw(bare, fresh))",
             *self.retouches,
-            call("return replace", ["bare", *completed]) + ", fresh",
+            f"return {replaced('bare', completed)}, fresh",
         ]
         doc = "Find the cells on a screen. The pixels that they leave unexplained are scenery."
         return function("read(screen: Picture, level: int) -> tuple[Board, State]", doc, "\n".join(lines))
 
     def _draw(self) -> str:
-        lines = [block("picture = stack(" if self.finishes else "return stack(", self.layers, ")")]
+        lines = [f"{'picture =' if self.finishes else 'return'} {stacked(self.layers)}"]
         lines += [f"picture = {step}" for step in self.finishes[:-1]] + [
             f"return {s}" for s in self.finishes[-1:]
         ]
         return function(f"draw({SITUATION}) -> Picture", "", "\n".join(lines))
 
     def _enter(self) -> list[str]:
-        body = call("return replace", ["fresh", *(f"{name}={value}" for name, value in self.kept.items())])
-        if self.on_entering:
-            entered = body.removeprefix("return ") if self.kept else "fresh"
-            body = f"entered = {entered}\nreturn {self.on_entering}"
+        entered = (
+            replaced("fresh", (f"{n}={value}" for n, value in self.kept.items())) if self.kept else "fresh"
+        )
+        body = f"entered = {entered}\nreturn {self.on_entering}" if self.on_entering else f"return {entered}"
         signature = "enter(board: Board, fresh: State, previous: State) -> State"
         return [function(signature, "The state after a reset or a level-up.", body)] * bool(
             self.kept or self.on_entering

@@ -49,7 +49,7 @@ def add_looks(names: Naming, theory: LearnedTheory) -> tuple[Facing, ...]:
         pairs = [
             f"({spelling.colour(kind)}, {spelt(look)})" for kind, look in own.items() if look != plain[kind]
         ]
-        sprites[level] = spelling.block("", pairs)
+        sprites[level] = spelling.row(pairs)
     if set(sprites.values()) != {"()"}:
         table = names.by_level("sprites", "tuple[tuple[Colour, Picture], ...]", sprites, "()")
         draft.board["looks"] = "tuple[Picture, ...]", f"looks_of(window, {table})"
@@ -63,7 +63,7 @@ def add_looks(names: Naming, theory: LearnedTheory) -> tuple[Facing, ...]:
             facings, looks = found
             needed += facings
             name = f"{names.layer(layer).upper()}_FACING"
-            draft.constants[name] = spelling.block(f"{name}: tuple[Picture, ...] = ", map(spelt, looks))
+            draft.constants[name] = f"{name}: tuple[Picture, ...] = {spelling.row(map(spelt, looks))}"
             ways = spelling.row(f"tint({facing.text(names)}, {n})" for n, facing in enumerate(facings))
             cells = f"common(stack({ways}), {visible(names, theory, layer)})"
             draft.layers.insert(draft.layers.index("board.overlay"), f"draw_cells(board, {cells}, {name})")
@@ -71,7 +71,7 @@ def add_looks(names: Naming, theory: LearnedTheory) -> tuple[Facing, ...]:
 
 
 def spelt(sprite: Sprite) -> str:
-    return spelling.call("sprite", [f'"{row}"' for row in sprite])
+    return f"sprite({', '.join(f'"{row}"' for row in sprite)})"
 
 
 def _glimpses(theory: LearnedTheory) -> dict[tuple[int, int], list[_Glimpse]]:

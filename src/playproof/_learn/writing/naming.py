@@ -96,8 +96,7 @@ class Naming:
 
     def cells(self, level: int, cells: Cells) -> str:
         place = self.parse[level].tiling.place
-        singles = [f"cell{place(cell)}" for cell in each(cells)]
-        return spelling.block("stack(", singles, ")") if len(singles) > 1 else "".join(singles) or "NOWHERE"
+        return spelling.stacked(f"cell{place(cell)}" for cell in each(cells))
 
     def declare(self, record: str) -> None:
         self.draft.records[record] = None

@@ -1,7 +1,7 @@
 """The part of a model that says its rules, its hidden state, and how a level is won and lost."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 from playproof._learn.rules.effects import Become, Motion
@@ -10,7 +10,7 @@ from playproof._learn.rules.registers import Register, Tally
 from playproof._learn.rules.rulebook import MOST_TICKS, Rule, Rulebook, Stage, registers_in, wrappings
 from playproof._learn.rules.terms import Guard, Kinds, Term
 from playproof._learn.writing import spelling
-from playproof._learn.writing.draft import MOVE, SITUATION, function, rule
+from playproof._learn.writing.draft import MOVE, SITUATION, Draft, function, rule
 from playproof._learn.writing.naming import Naming
 
 _WHEN = {
@@ -23,7 +23,7 @@ _WHEN = {
 
 def check_text(guard: Guard, names: Naming) -> str:
     tests = [term.text(names) if holds else _negated(term.text(names)) for term, holds in guard]
-    return spelling.joined("and", tests) or "True"
+    return " and ".join(tests) or "True"
 
 
 def check_words(guard: Guard, names: Naming) -> str:
@@ -110,34 +110,45 @@ def _group_text(names: Naming, name: str, group: Sequence[Rule], decorator: str)
         texts.append(function(f"{picker}({MOVE}) -> Picture", "", body))
         calls.append(call := f"{picker}(board, state, action)")
         earlier = taken.setdefault(field, [])
-        lines.append(f"{cells} = erase({call}, {_stacked(earlier)})" if earlier else f"{cells} = {call}")
+        lines.append(
+            f"{cells} = erase({call}, {spelling.stacked(earlier)})" if earlier else f"{cells} = {call}"
+        )
         earlier.append(cells)
         results.setdefault(field, []).append(one.effect.text(names, f"state.{field}", cells))
     changes = []
     for field, given in results.items():
-        rest = f"state.{field}" if field == "ground" else f"erase(state.{field}, {_stacked(taken[field])})"
-        changes.append(f"{field}={_stacked([rest, *(one for one in given if one != 'NOWHERE')])}")
-    test = spelling.joined("or", [f"some({call})" for call in calls])
+        rest = (
+            f"state.{field}"
+            if field == "ground"
+            else f"erase(state.{field}, {spelling.stacked(taken[field])})"
+        )
+        changes.append(f"{field}={spelling.stacked([rest, *(one for one in given if one != 'NOWHERE')])}")
+    test = " or ".join(f"some({call})" for call in calls)
     texts.append(function(f"if_{name}({MOVE}) -> bool", "", f"return {test}"))
     doc = " ".join(sentence(one, names, one.guard) for one in group)
     doc += " Where several of these apply, the first does." * any(
         len({r.effect for r in group if r.subject == one.subject}) > 1 for one in group
     )
-    body = "\n".join([*lines, spelling.call("return replace", ["state", *changes])])
+    body = "\n".join([*lines, _returning(changes)])
     return [*texts, function(f"{name}({MOVE}) -> State", doc, body, decorator.format(f"if_{name}"))]
 
 
-def _stacked(pictures: list[str]) -> str:
-    return pictures[0] if len(pictures) == 1 else spelling.block("stack(", pictures, ")")
+def _returning(changes: Iterable[str]) -> str:
+    return f"return {spelling.replaced('state', changes)}"
+
+
+def _snapshots(draft: Draft) -> list[str]:
+    """The fields that the rules so far compare with the start of the step."""
+    return sorted(set(re.findall(r"state\.(\w+)_before\b", "\n".join(draft.rules))))
 
 
 def add_rules_on_reset(names: Naming) -> None:
     """Those printed so far."""
     draft = names.draft
-    fields = set(re.findall(r"state\.(\w+)_before\b", "\n".join(draft.rules)))
-    lines = [
-        spelling.call("state = replace", ["state", *(f"{n}_before=state.{n}" for n in sorted(fields))])
-    ] * bool(fields)
+    fields = _snapshots(draft)
+    lines = [f"state = {spelling.replaced('state', (f'{n}_before=state.{n}' for n in fields))}"] * bool(
+        fields
+    )
     rules = re.findall(r"@rule\(when=(\w+)(, ticks)?.*\ndef (\w+)", "\n".join(draft.rules))
     for ticks, run in groupby(rules, lambda found: found[1]):
         steps = [
@@ -152,11 +163,7 @@ def add_rules_on_reset(names: Naming) -> None:
             "    break",
         ]
         lines += ["\n    ".join(loop)] if ticks else steps
-    ending = (
-        spelling.call("return replace", ["state", *(f"{n}_before=NOWHERE" for n in sorted(fields))])
-        if fields
-        else "return state"
-    )
+    ending = _returning(f"{n}_before=NOWHERE" for n in fields) if fields else "return state"
     doc, body = "The rules act on a reset too.", "\n".join(["action = Action(0, 0, 0, -1)", *lines, ending])
     draft.helpers["after_reset"] = function(f"after_reset({SITUATION}) -> State", doc, body)
     draft.state["level"] = "int", "level"
@@ -183,8 +190,8 @@ def add_registers(names: Naming, needed: object) -> None:
             value = f"min({value}, {cap} + ({value} - {cap}) % {period})" if cap and period > 1 else wrapped
         changes.append(f"{name}={value}")
     if registers:
-        nouns = spelling.listed(list(dict.fromkeys(register.noun(names) for register in registers)))
-        body = spelling.call("return replace", ["state", *changes])
+        nouns = spelling.listed(list(dict.fromkeys(register.about(names) for register in registers)))
+        body = _returning(changes)
         names.draft.rules.append(rule("remember", "always", f"The game keeps track of {nouns}.", body))
 
 
@@ -210,9 +217,7 @@ def add_losses(
 def losing(name: str, ways: Sequence[tuple[str, str]], decorator: str) -> str:
     doc = spelling.sentence(", or ".join(words for words, _ in ways) or "nothing loses the level")
     tests = [f"({test})" if " and " in test and len(ways) > 1 else test for _, test in ways]
-    return function(
-        f"{name}({SITUATION}) -> bool", doc, f"return {spelling.joined('or', tests) or False}", decorator
-    )
+    return function(f"{name}({SITUATION}) -> bool", doc, f"return {' or '.join(tests) or False}", decorator)
 
 
 def winning(number: int, guard: Guard, names: Naming, test: str) -> str:
@@ -231,22 +236,10 @@ def add_snapshots(names: Naming) -> None:
     """Rules that compare with the start of the step read a copy, which is dropped so that equal states are
     equal.
     """
-    draft = names.draft
-    fields = sorted(set(re.findall(r"state\.(\w+)_before\b", "\n".join(draft.rules))))
+    draft, fields = names.draft, _snapshots(names.draft)
     draft.state |= {f"{field}_before": ("Picture", "NOWHERE") for field in fields}
     if fields:
-        begin, end = (
-            ["state", *(f"{field}_before={value.format(field)}" for field in fields)]
-            for value in ("state.{}", "NOWHERE")
-        )
-        draft.rules.insert(
-            0,
-            rule(
-                "step_begins", "always", "Where things were is noted.", spelling.call("return replace", begin)
-            ),
-        )
-        draft.rules.append(
-            rule(
-                "step_ends", "always", "Where things were is forgotten.", spelling.call("return replace", end)
-            )
-        )
+        noting = _returning(f"{field}_before=state.{field}" for field in fields)
+        forgetting = _returning(f"{field}_before=NOWHERE" for field in fields)
+        draft.rules.insert(0, rule("step_begins", "always", "Where things were is noted.", noting))
+        draft.rules.append(rule("step_ends", "always", "Where things were is forgotten.", forgetting))

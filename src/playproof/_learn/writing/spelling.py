@@ -5,7 +5,6 @@ from dataclasses import astuple
 
 from playproof.model import Box, Grid
 
-WIDTH = 110
 COLOUR_NAMES = (
     *("WHITE", "SILVER", "GREY", "SLATE", "CHARCOAL", "BLACK", "MAGENTA", "PINK"),
     *("RED", "BLUE", "CYAN", "YELLOW", "ORANGE", "MAROON", "GREEN", "PURPLE"),
@@ -33,7 +32,6 @@ def sentence(text: str) -> str:
 
 
 def row(items: Iterable[object]) -> str:
-    """A tuple on one line."""
     texts = [str(item) for item in items]
     return f"({texts[0]},)" if len(texts) == 1 else f"({', '.join(texts)})"
 
@@ -54,23 +52,14 @@ def a(noun: str) -> str:
     return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 
 
-def call(head: str, arguments: Sequence[str]) -> str:
-    return f"{head}({arguments[0]})" if len(arguments) == 1 else block(head, arguments)
+def stacked(pictures: Iterable[str]) -> str:
+    texts = list(pictures)
+    return f"stack({row(texts)})" if len(texts) > 1 else "".join(texts) or "NOWHERE"
 
 
-def joined(operator: str, tests: Sequence[str]) -> str:
-    """Tests joined by `and` or `or`, a line each if one line is too short."""
-    line = f" {operator} ".join(tests)
-    return line if len(line) <= WIDTH - 16 else "(\n" + indented(f"\n{operator} ".join(tests)) + "\n)"
-
-
-def block(head: str, items: Iterable[object], tail: str = "") -> str:
-    """`head`, a tuple and `tail`, with an item a line if one line is too short."""
-    texts = [str(item) for item in items]
-    line = f"{head}{row(texts)}{tail}"
-    if len(line) <= WIDTH - 8 and "\n" not in line:
-        return line
-    return f"{head}(\n" + "".join(f"{indented(text)},\n" for text in texts) + f"){tail}"
+def replaced(record: str, changes: Iterable[str]) -> str:
+    """`changes` are keyword arguments."""
+    return f"replace({', '.join([record, *changes])})"
 
 
 def indented(text: str) -> str:
@@ -82,4 +71,4 @@ def level_fact(name: str, kind: str, values: Sequence[str]) -> tuple[str, str]:
     if len(set(values)) == 1:
         return f"{name}: {kind} = {values[0]}", name
     table = f"{name}_BY_LEVEL"
-    return block(f"{table}: tuple[{kind}, ...] = ", values), f"{table}[min(level, {len(values)}) - 1]"
+    return f"{table}: tuple[{kind}, ...] = {row(values)}", f"{table}[min(level, {len(values)}) - 1]"

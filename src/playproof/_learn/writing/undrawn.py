@@ -34,7 +34,7 @@ def add_undrawn(names: Naming, theory: LearnedTheory) -> None:
         names.draft.about.append("Specks come and go at one `spot` of the cells, which is left undrawn.")
     gaps = [_with_displays(cover, [box for each in gaps for box in each]) for cover in gaps]
     if any(gaps):
-        tables = {level: spelling.block("", map(spelling.box, cover)) for level, cover in zip(stray, gaps)}
+        tables = {level: spelling.row(map(spelling.box, cover)) for level, cover in zip(stray, gaps)}
         boxes = names.by_level("undrawn", "tuple[Box, ...]", tables, "()")
         undrawn = names.board_field("undrawn", "Picture", f"stack(tuple(fill(box, 0) for box in {boxes}))")
         names.draft.finishes.append(f"erase(picture, {undrawn})")
