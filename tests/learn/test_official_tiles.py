@@ -34,8 +34,7 @@ def test_recordings_are_explained_to_the_pixel(name):
     assert ("never_lost" in [rival.name for rival in model.program.rivals]) == (name != "ft09-loss")
 
 
-def test_a_model_learned_from_wandering_predicts_fresh_steps():
-    model, _ = studied(recorded("ft09-wander"))
+def checked_on_fresh_steps(model):
     chance, random_steps = random.Random(0), []
     with official("ft09").start(0) as game:
         play = Play(game.opening)
@@ -53,11 +52,23 @@ def test_a_model_learned_from_wandering_predicts_fresh_steps():
                     step.action for step in visit.steps
                 ]:
                     play = play.then(action, game.act(action))
-    report = check(model, Record("fresh", (play,)))
-    assert report.steps_right == report.steps > 300
     # The counter bar lies in the last row, which is left out.
     changing = [step for step in random_steps if step.before.screen[:-64] != step.settled[:-64]]
     assert 300 <= len(random_steps) <= 2 * len(changing)
+    return check(model, Record("fresh", (play,)))
+
+
+def test_a_model_learned_by_playing_predicts_fresh_steps():
+    learner = Learner(0)
+    model, _ = studied(played(learner, official("ft09").start(0)), learner=learner)
+    report = checked_on_fresh_steps(model)
+    assert report.steps_right == report.steps > 300
+
+
+def test_a_model_learned_from_wandering_errs_only_where_the_record_is_silent():
+    """The recording clicks no tile of the solved example on level 1, and those tiles do not respond."""
+    model, _ = studied(recorded("ft09-wander"))
+    assert checked_on_fresh_steps(model).explained_levels == ALL_SIX[1:]
 
 
 def test_altered_screens_are_read_and_solved():

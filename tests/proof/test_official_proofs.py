@@ -16,6 +16,12 @@ from playproof._record.writing import encode_play
 from playproof.model import pixel
 
 MINIMA = (4, 7, 14, 16, 21, 13)
+STRICT_RIVAL = '''
+
+@rival(of=goal_is_met)
+def one_colour_a_clue(board: Board, state: State) -> bool:
+    """The tiles that differ from a clue also share one colour."""
+'''
 
 
 @pytest.fixture(scope="module")
@@ -27,21 +33,28 @@ def challenged(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def one_colour_a_clue(tmp_path_factory):
-    """A run that wins level 4 with one colour for all that differs from a clue, and a model asking that."""
+    """A run that wins level 4 with one colour for all that differs from a clue, and models that ask that."""
     folder, game, first = tmp_path_factory.mktemp("strict"), official("ft09"), recorded("ft09-win")
     actions = [[step.action for step in visit.steps] for visit in first.visits]
-    playproof.learn(recording("ft09-win"), folder / "loose", proof=False)
+    playproof.play("ft09", folder / "loose", games=official_folder(), proof=False)
     loose = (folder / "loose" / "model.py").read_text()
     goal = next(line for line in loose.splitlines() if "return meets(" in line)
-    groups = "tuple(tuple(p.tile for p in clue.pointers if p.ink == GREY) for clue in board.clues)"
-    strict = loose.replace(goal, f"{goal} and alike(state.phases, {groups})")
-    (folder / "strict.py").write_text(strict.replace("advance,", "advance, alike,", 1))
+    groups = "tuple(tuple(d.cell for d in clue.demands if len(d.allowed) > 1) for clue in board.clues)"
+    strict_goal, loose = (
+        f"{goal} and alike(state.tiles, {groups})",
+        loose.replace("advance,", "advance, alike,", 1),
+    )
+    (folder / "strict.py").write_text(loose.replace(goal, strict_goal))
+    (folder / "undecided.py").write_text(loose + STRICT_RIVAL + strict_goal + "\n")
     model = load((folder / "strict.py").read_text())
     level = model.read(first.visits[3].opening, 4)
     actions[3] = list(plan(model, level, level.fresh, [CLICK_ID], Limits()).actions)
     assert len(actions[3]) == 21
     (folder / "play.jsonl.gz").write_bytes(encode_play(game.id, replay(game, 0, list(chain(*actions)))))
-    assert playproof.learn(folder / "play.jsonl.gz", folder / "run").levels_certified == 6
+    assert (
+        playproof.certify(folder / "play.jsonl.gz", folder / "undecided.py", folder / "run").levels_certified
+        == 6
+    )
     return folder
 
 
