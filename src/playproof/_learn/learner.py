@@ -65,8 +65,9 @@ class Learner:
             self._catch_up(number, play)
         if self._history.logs and self._source is None:
             with self._guarded("fitting the rules"):
-                last = self._began + _SHARE_FOR_CONCLUDING * self._seconds if self._seconds else inf
-                self._theories.conclude(lambda: time.process_time() < last)
+                allowed = self._seconds or inf
+                spare = max(_SHARE_FOR_CONCLUDING * allowed, _SHARE_FOR_THINKING * allowed - self._used)
+                self._theories.conclude(lambda: time.process_time() < self._began + spare)
 
     def source(self) -> str:
         """The model file, as of the latest revision."""

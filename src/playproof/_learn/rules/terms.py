@@ -249,6 +249,11 @@ class Both(Term):
         return f"{'common' if self.holds else 'erase'}({self.first.text(names)}, {self.second.text(names)})"
 
     def noun(self, names: Naming) -> str:
+        match self:
+            case Both(Kinds(now), Before(was), False) if now == was:
+                return f"a cell that {names.noun(now)} has just entered"
+            case Both(Before(was), Kinds(now), False) if now == was:
+                return f"a cell that {names.noun(now)} has just left"
         return f"{self.first.noun(names)} where it {self.second.words(names, self.holds)}"
 
 

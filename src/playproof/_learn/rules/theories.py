@@ -1,6 +1,6 @@
 """Keeps a theory for each rival parse, and chooses among them by their score."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from playproof._learn.history import History
 from playproof._learn.rules.theory import LearnedTheory
@@ -57,16 +57,27 @@ class Theories:
 
         revised = [self._name] if self.is_exact else self._theories
         name = max(revised, key=lambda name: (merit(self._theories[name])[:2], name == self._name))
-        best, tried = self._theories[name], set[frozenset[int]]()
-        ignored = frozenset(best.parse) - cleared if best.wrong else frozenset()
-        while cleared - ignored and ignored not in tried and len(tried) < _MOST_ATTEMPTS and may_go_on():
-            tried.add(ignored)
-            parse = self._parser.parses(self._timed, ignored).get(name, best.parse)
-            theory = self._fresh(parse, may_go_on, ignored)
-            best = max(best, theory, key=merit)
-            wrong = {level: count for level, count in theory.wrong.items() if level not in ignored}
-            ignored |= {max(wrong, key=lambda level: (wrong[level], level))} if wrong else set()
+        best, doubtful = self._theories[name], frozenset(self._history.openings) - cleared
+        if best.wrong:
+            best = max([best, *self._refits(name, doubtful, may_go_on)], key=merit)
+        # A parse that scored worse on all levels together may do better without those that mislead.
+        for other in self._parser.parses(self._timed):
+            if other != name and cleared & best.wrong.keys():
+                best = max([best, *self._refits(other, doubtful, may_go_on)], key=merit)
         self.best = best
+
+    def _refits(
+        self, name: str, ignored: frozenset[int], may_go_on: Callable[[], bool]
+    ) -> Iterator[LearnedTheory]:
+        """Each leaves out one more level: the one that the last got most wrong."""
+        for _ in range(_MOST_ATTEMPTS):
+            if not (self._history.openings.keys() - ignored and may_go_on()):
+                return
+            parse = self._parser.parses(self._timed, ignored).get(name, self._theories[self._name].parse)
+            yield (theory := self._fresh(parse, may_go_on, ignored))
+            if not (wrong := {level: n for level, n in theory.wrong.items() if level not in ignored}):
+                return
+            ignored |= {max(wrong, key=lambda level: (wrong[level], level))}
 
     def _start_afresh(self, may_go_on: Callable[[], bool]) -> None:
         """The barest parse first, since it may show that a kind keeps time."""
