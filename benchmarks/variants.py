@@ -129,9 +129,10 @@ class Comparison:
         return self.verdict == "unwinnable" and self.truth is not None
 
 
-def compare(game, count, seed, folder):
+def compare(game, count, seed, folder, refute_rivals=True):
     playproof.play(game, folder, model=WRITTEN_MODELS.get(game), proof=False)
-    playproof.challenge(folder, game, random_steps=0, compare_seconds=0, proof=False)
+    if refute_rivals:
+        playproof.challenge(folder, game, random_steps=0, compare_seconds=0, proof=False)
     run, rng = read_run(folder, print), random.Random(f"{game} {seed}")
     prover, (build, vary) = Prover(run.model, run.record), GAMES[game]
     results, screens = [], set()

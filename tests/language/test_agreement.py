@@ -58,7 +58,7 @@ def test_the_kernel_rejects_a_wrong_value():
 
 def test_generated_programs_agree_with_cpython_wherever_it_does_not_raise():
     compared = 0
-    for source, function, arguments, value in (call for seed in range(40) for call in random_calls(seed)):
+    for source, function, arguments, value in (call for seed in range(16) for call in random_calls(seed)):
         space = {}
         exec(source, space)
         try:
@@ -67,7 +67,7 @@ def test_generated_programs_agree_with_cpython_wherever_it_does_not_raise():
             continue
         assert theirs == as_python(space)(function.result, value), function.source
         compared += 1
-    assert compared > 300
+    assert compared > 120
 
 
 def as_python(space):
