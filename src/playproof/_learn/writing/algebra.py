@@ -27,6 +27,7 @@ from playproof.model import centre_colour, swatches
 
 _MOST_TILES = 150
 _PLACES = "tuple[tuple[int, int], ...]"
+_BOXES = "tuple(box_of(grid, window, x, y) for x, y in places(grid))"
 _SUCCESSORS_PER_EFFORT = 20
 
 
@@ -99,7 +100,8 @@ def _add_cycling(names: Naming, effect: Cycle, rules: Sequence[Rule]) -> None:
     draft, palette = names.draft, effect.tiles.palette_text(names)
     draft.reading["palette"] = draft.board[palette.removeprefix("board.")][1]
     if _shows_legends(names, effect):
-        draft.reading["palette"] = "tuple(centre_colour(screen, box) for box in swatches(screen, ()))"
+        legend = f"swatches(screen, {_BOXES})"
+        draft.reading["palette"] = f"tuple(centre_colour(screen, box) for box in {legend})"
     draft.reading["tiles"] = "tiles_of(grid, ground, palette)"
     draft.board["palette"] = "tuple[Colour, ...]", "palette"
     draft.state["tiles"] = "tuple[int, ...]", "tuple(palette.index(pixel(ground, x, y)) for x, y in tiles)"
@@ -118,7 +120,7 @@ def _add_cycling(names: Naming, effect: Cycle, rules: Sequence[Rule]) -> None:
     )
     draft.board |= {"buttons": ("tuple[Box, ...]", "()"), "reaches": ("tuple[tuple[int, ...], ...]", "()")}
     draft.retouches += [
-        "boxes = tuple(box_of(grid, window, x, y) for x, y in places(grid))",
+        f"boxes = {_BOXES}",
         "buttons = tuple(box for box in boxes if len(reach(bare, box)) > 0)",
     ]
     draft.completion |= {"buttons": "buttons", "reaches": "tuple(reach(bare, box) for box in buttons)"}
@@ -130,10 +132,11 @@ def _add_cycling(names: Naming, effect: Cycle, rules: Sequence[Rule]) -> None:
 
 
 def _shows_legends(names: Naming, effect: Cycle) -> bool:
-    """Each level shows its palette as a strip of swatches, from whichever colour on."""
+    """Each level shows its palette as a strip of swatches beside the cells, from whichever colour on."""
     for setting in names.parse.values():
         picture, palette = picture_of(setting.opening), effect.tiles.palette(setting)
-        legend = tuple(centre_colour(picture, box) for box in swatches(picture, ()))
+        cells = tuple(map(setting.tiling.box, each(setting.tiling.every)))
+        legend = tuple(centre_colour(picture, box) for box in swatches(picture, cells))
         if legend not in [palette[first:] + palette[:first] for first in range(len(palette))]:
             return False
     return True
@@ -162,8 +165,18 @@ def _add_clues(names: Naming) -> str:
     return "tuple(demand for clue in board.clues for demand in clue.demands)"
 
 
-def algebraic_goal(names: Naming, number: int, goal: Guard) -> str:
-    """Each tile may end in any colour that would not spoil the goal."""
+def algebraic_goal(names: Naming, number: int, goal: Guard, *, is_confirmed: bool) -> str:
+    """Each tile may end in any colour that would not spoil the goal.
+
+    No win shows what a dot asks of a cell that is no tile. For a goal that `is_confirmed` by wins, it is
+    taken to ask nothing, so that a new screen is not called unwinnable on a guess.
+    """
+    by_dots = all(
+        isinstance(t, Some) and isinstance(t.other, Misfit) and t.other.ink is not None for t, _ in goal
+    )
+    ending, doc_of_demands = "(*found, Demand(0, ())) if some(erase(spoilt[0], tiles)) else found", ""
+    if by_dots and is_confirmed:
+        ending, doc_of_demands = "found", "A dot that points at no tile asks nothing."
     draft, suffix = names.draft, f"_{number}" * bool(number)
     names.ground = "ground"
     spoiling = [term.other.text(names) for term, _ in goal if isinstance(term, Some)]
@@ -183,13 +196,11 @@ def algebraic_goal(names: Naming, number: int, goal: Guard) -> str:
             tuple(n for n, cells in enumerate(spoilt) if pixel(cells, x, y) < 0) for x, y in board.tiles
         )
         found = tuple(Demand(tile, own) for tile, own in enumerate(allowed) if len(own) < len(board.palette))
-        return (*found, Demand(0, ())) if some(erase(spoilt[0], tiles)) else found"""
+        return {ending}"""
     draft.helpers[f"demands_of{suffix}"] = function(
-        f"demands_of{suffix}(board: Board) -> tuple[Demand, ...]", "", body
+        f"demands_of{suffix}(board: Board) -> tuple[Demand, ...]", doc_of_demands, body
     )
-    if not number and all(
-        isinstance(t, Some) and isinstance(t.other, Misfit) and t.other.ink is not None for t, _ in goal
-    ):
+    if by_dots and not number:
         return winning(number, goal, names, f"meets(state.tiles, {_add_clues(names)})")
     draft.board[f"demands{suffix}"] = "tuple[Demand, ...]", "()"
     draft.completion[f"demands{suffix}"] = f"demands_of{suffix}(bare)"
@@ -200,7 +211,7 @@ def way_by_algebra(theory: LearnedTheory, start: Scene, goal: Guard, effort: int
     if not is_algebraic(theory, goal):
         return None
     names, setting = algebraic_naming(theory, [goal]), start.setting
-    names.draft.rules.append(algebraic_goal(names, 0, goal))
+    names.draft.rules.append(algebraic_goal(names, 0, goal, is_confirmed=False))
     model = load(names.draft.source())
     level: Level = model.read(setting.opening, setting.level)
     board = dict(zip(model.program.board.fields, level.board))

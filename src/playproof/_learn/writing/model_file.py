@@ -94,7 +94,7 @@ def _written(theory: LearnedTheory, *, is_finished: bool) -> Naming:
     add_snapshots(names)
     for number, goal in enumerate(goals):
         draft.rules.append(
-            algebraic_goal(names, number, goal)
+            algebraic_goal(names, number, goal, is_confirmed=True)
             if by_algebra
             else winning(number, goal, names, check_text(goal, names))
         )
